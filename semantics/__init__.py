@@ -1,0 +1,1 @@
+"""What an MLIR program means: syntax, dialects, the core language and its interpreter."""

@@ -1,0 +1,1 @@
+"""Proves that a pass preserved a program, or finds an input on which it did not."""

@@ -1,0 +1,1 @@
+"""Finding, replaying, shrinking and saving counterexamples."""

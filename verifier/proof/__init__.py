@@ -1,0 +1,1 @@
+"""Matching, induction, reductions, and the order in which methods are tried."""
