@@ -5,6 +5,7 @@ Values are held as text, because JSON has no NaN, no infinity and no wide intege
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -55,6 +56,10 @@ class Input:
     """The elements that matter, with their values, if the preview does not show them."""
     placement: Placement | None = None
     """Set if the argument overlaps another, or has a layout that is known only at run time."""
+
+    @property
+    def elements(self) -> int:
+        return math.prod(self.shape)
 
 
 @dataclass(frozen=True, slots=True)
