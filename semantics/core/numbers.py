@@ -25,7 +25,8 @@ def dtype_of(element: Type) -> np.dtype[Any]:
         case Float(name):
             import ml_dtypes
 
-            return np.dtype(getattr(ml_dtypes, _ml_dtypes_name(name)))
+            extended: np.dtype[Any] = np.dtype(getattr(ml_dtypes, _ml_dtypes_name(name)))
+            return extended
         case Complex(part):
             return np.dtype(np.complex128 if part.width == 64 else np.complex64)
         case Opaque():

@@ -36,7 +36,7 @@ def results(statement: Statement) -> tuple[Var, ...]:
 
 
 @cache
-def _field_names(kind: type) -> tuple[str, ...]:
+def _field_names(kind: Any) -> tuple[str, ...]:
     return tuple(field.name for field in fields(kind))
 
 
@@ -48,7 +48,7 @@ def operands(statement: Statement) -> list[Var]:
 
 
 def _collect_fields(node: Statement | Axis | ViewAxis, found: list[Var]) -> None:
-    for name in _field_names(type(node)):
+    for name in _field_names(node.__class__):
         if name not in _NOT_OPERANDS:
             _collect(getattr(node, name), found)
 
