@@ -6,6 +6,7 @@ import itertools
 import re
 import shutil
 import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -37,7 +38,9 @@ class Subject:
     split: int | None = None
     assumed: tuple[str, ...] = ()
     where: tuple[str, ...] = ()
-    declarations: tuple[str, ...] = ()
+    pure: tuple[str, ...] = ()
+    effectful: tuple[str, ...] = ()
+    """The unknown ops that the user declared."""
     compiler: str | None = None
     flags: tuple[str, ...] = ()
 
@@ -57,15 +60,21 @@ class _Manifest(msgspec.Struct, frozen=True):
     recipe: msgspec.Raw
 
 
-def save(directory: Path, subject: Subject, counterexample: Counterexample) -> Path:
-    """Makes a new folder under `directory`. It appears whole or not at all, and replaces nothing."""
+def save(
+    directory: Path, subject: Subject, counterexample: Counterexample, extra: Mapping[str, str] | None = None
+) -> Path:
+    """Makes a new folder under `directory`. It appears whole or not at all, and replaces nothing.
+
+    `extra` holds further files by name, such as reports.
+    """
+    files = {name: text.encode() for name, text in (extra or {}).items()} | _files(subject, counterexample)
     directory.mkdir(parents=True, exist_ok=True)
     # The draft lies one level deeper than the folders, so that a search for those never meets it.
     scratch = Path(tempfile.mkdtemp(prefix=".saving-", dir=directory))
     try:
         draft = scratch / "draft"
         draft.mkdir()
-        for name, contents in _files(subject, counterexample).items():
+        for name, contents in files.items():
             (draft / name).write_bytes(contents)
         return _publish(draft, directory, folder_name(subject))
     finally:
