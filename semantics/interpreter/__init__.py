@@ -1,0 +1,1 @@
+"""Runs core on numpy and detects undefined behaviour. `execution.run` is the way in."""
