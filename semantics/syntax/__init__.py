@@ -1,0 +1,1 @@
+"""From text to generic ops, types, attributes and affine maps."""
