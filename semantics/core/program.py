@@ -423,3 +423,5 @@ class Function:
     returned: Origin
     """The op that returns."""
     result_passing: tuple[Passing, ...] = ()
+    result_spellings: tuple[str, ...] = ()
+    """The MLIR types of the results."""
