@@ -150,11 +150,16 @@ class Lowering(Builder):
         return self.globals[key].variable
 
     def event(
-        self, name: str, effect: Effect, operands: Sequence[Value], results: Sequence[Type] = ()
+        self,
+        name: str,
+        effect: Effect,
+        operands: Sequence[Value],
+        results: Sequence[Type] = (),
+        read_only: Sequence[int] = (),
     ) -> list[Var]:
-        """An `Event` that, unless it is pure, may write each memref among its operands."""
+        """An `Event` that, unless it is pure, may write each memref operand that is not `read_only`."""
         buffers = [at for at, value in enumerate(operands) if isinstance(value.type, MemRefType)]
-        written = () if effect is Effect.PURE else tuple(buffers)
+        written = () if effect is Effect.PURE else tuple([at for at in buffers if at not in read_only])
         outputs = tuple([Var(core_type(type)) for type in results])
         shapes = tuple([shape_of(type) for type in results])
         self.emit(core.Event(self.origin, name, effect, tuple(self.all(operands)), outputs, shapes, written))
@@ -195,11 +200,16 @@ class Lowering(Builder):
 
         They are checked against `yields`, if that is given.
         """
-        if len(region.blocks) > 1:
-            from semantics.control_flow import lower_graph
+        entry = region.blocks[0] if region.blocks else Block()
+        last = entry.operations[-1] if entry.operations else None
+        if len(region.blocks) > 1 or (last is not None and last.name == "ub.unreachable"):
+            from semantics.dialects.cf.structure import lower_graph
 
             return lower_graph(self, region, arguments, yields)
-        return self.yielded(self.enter(region.blocks[0] if region.blocks else Block(), arguments), yields)
+        terminator = self.enter(entry, arguments)
+        if terminator is None and yields and last is not None and definition_of(last.name) is None:
+            raise UnsupportedError(f"{last.name} is not known, and it ends a region", last.origin)
+        return self.yielded(terminator, yields)
 
     def yielded(self, last: Operation | None, types: Sequence[Type] | None) -> list[Var]:
         """The operands of a terminator, which may have been left out if there are none."""
@@ -297,7 +307,5 @@ class Lowering(Builder):
         pieces = [op.name, op.foreign.residue if op.foreign else ""]
         pieces += [str(DictionaryAttr(tuple(sorted(op.attributes.items()))))] if op.attributes else []
         name = " ".join(filter(None, pieces))
-        if "@" in name:
-            raise UnsupportedError(f"{op.name} is not known, and it refers to a symbol")
         self.foreign_events.setdefault(op.name, set()).add((op.foreign is not None, name))
         return self.event(name, effect, op.operands, types)

@@ -77,11 +77,11 @@ def _plugins() -> Mapping[str, Definition]:
 
 @lru_cache(maxsize=4096)
 def definition_of(name: str) -> Definition | None:
-    """A name without a dialect is that of the builtin or func dialect, or of the former std dialect."""
+    """A name without a dialect is that of the builtin dialect or of the former std dialect."""
     dialect, dot, _ = name.partition(".")
     if dialect == "transform":
         return None
-    names = [name] if dot else [f"builtin.{name}", f"func.{name}", f"std.{name}"]
+    names = [name] if dot else [f"builtin.{name}", f"std.{name}"]
     if not dot or dialect == "std" or dialect in BUILT_IN:
         for candidate in (dialect, *BUILT_IN) if dot and dialect != "std" else BUILT_IN:
             for each in names:

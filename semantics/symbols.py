@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from semantics.syntax.attributes import SymbolAttr
+from semantics.syntax.attributes import StringAttr, SymbolAttr
+from semantics.syntax.cursor import unquote
 from semantics.syntax.ir import Operation
+from semantics.syntax.tokens import STRING
 
 
 @dataclass(slots=True, eq=False)
@@ -16,8 +20,16 @@ class Module:
     parent: Module | None = None
     symbols: dict[str, Operation] = field(default_factory=dict)
     children: dict[str, Module] = field(default_factory=dict)
+    foreign_definitions: dict[str, list[Operation]] = field(default_factory=dict)
+    """Ops in an unknown syntax, under each name that they mention and so might define."""
+    functions: list[Operation] = field(default_factory=list)
     others: list[Operation] = field(default_factory=list)
-    """The ops in it that are neither modules nor functions."""
+    """The ops in it that are not modules, functions or a transform script."""
+
+    def walk(self) -> Iterator[Module]:
+        yield self
+        for child in self.children.values():
+            yield from child.walk()
 
     def resolve(self, reference: SymbolAttr) -> tuple[Module, Operation] | None:
         """The op that a reference from within this module names, and the module that holds it."""
@@ -28,3 +40,16 @@ class Module:
             module = module.children[name]
         op = module.symbols.get(reference.path[-1])
         return None if op is None else (module, op)
+
+
+_REFERENCE = re.compile(rf"@([\w$.]+|{STRING})")
+
+
+def symbol_name(op: Operation) -> str | None:
+    name = op.attributes.get("sym_name")
+    return name.value if isinstance(name, StringAttr) else None
+
+
+def mentioned_symbols(text: str) -> list[str]:
+    """The names that follow an `@` in the spelling of an attribute, a type or an unknown op."""
+    return [unquote(name) if name[0] == '"' else name for name in _REFERENCE.findall(text)]

@@ -1,9 +1,9 @@
-"""MLIR's attributes. Two attributes are equal exactly when `str` spells them alike."""
+"""MLIR's attributes. `str` gives a spelling that tells any two apart."""
 
 from __future__ import annotations
 
 import hashlib
-import json
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -12,6 +12,11 @@ from semantics.syntax.types import I64, ShapedType, StridedLayout, Type
 
 DYNAMIC = -(1 << 63)
 """Stands for an operand in a list such as `static_sizes`."""
+
+
+def quoted(text: str) -> str:
+    """The string literal that `cursor.unquote` reads as `text`."""
+    return '"' + re.sub(r"[^ !#-\[\]-~]", lambda match: f"\\{ord(match[0]):02X}", text) + '"'
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +50,7 @@ class StringAttr:
     value: str
 
     def __str__(self) -> str:
-        return json.dumps(self.value)
+        return quoted(self.value)
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +59,9 @@ class SymbolAttr:
     """`@outer::@inner` has two parts."""
 
     def __str__(self) -> str:
-        return "::".join(f"@{name if name.isidentifier() else json.dumps(name)}" for name in self.path)
+        return "::".join(
+            f"@{name if name.isascii() and name.isidentifier() else quoted(name)}" for name in self.path
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +96,7 @@ class DictionaryAttr:
         return dict(self.entries).get(name)
 
     def __str__(self) -> str:
-        names = (name if name.isidentifier() else json.dumps(name) for name, _ in self.entries)
+        names = (name if name.isascii() and name.isidentifier() else quoted(name) for name, _ in self.entries)
         pairs = zip(names, self.entries, strict=True)
         return f"{{{', '.join(f'{name} = {value}' for name, (_, value) in pairs)}}}"
 

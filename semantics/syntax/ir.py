@@ -33,6 +33,7 @@ class Value:
 class Block:
     arguments: list[Value] = field(default_factory=list)
     operations: list[Operation] = field(default_factory=list)
+    name: str = ""
 
 
 @dataclass(slots=True, eq=False)

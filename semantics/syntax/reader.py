@@ -244,7 +244,7 @@ class Reader(AttributeReader):
         syntax = self._enclosing = self.syntax_of(name)
         op = Operation(syntax.name if syntax else name, Origin(name, *origin), self.document)
         if generic:
-            types = self._generic(op, syntax)
+            types = self._generic(op)
         elif syntax is not None and syntax.read is not None:
             op.groups = {group: [] for group in syntax.groups}
             types = syntax.read(self, op)
@@ -280,7 +280,7 @@ class Reader(AttributeReader):
                 self.expect("=")
                 return names
 
-    def _generic(self, op: Operation, syntax: OpSyntax | None) -> Sequence[Type]:
+    def _generic(self, op: Operation) -> Sequence[Type]:
         operands = self.delimited("(", self.operand, ")")
         if self.peek() == "[":
             op.successors = self.delimited("[", self.successor, "]")
@@ -292,13 +292,19 @@ class Reader(AttributeReader):
         op.attributes |= self.attribute_dict()
         self.expect(":")
         types = self.functional_type(operands)
+        self.give_operands(op, operands)
+        return types
+
+    def give_operands(self, op: Operation, operands: list[Value]) -> None:
+        """Give an op its current name, and its operands in the groups that its definition has."""
+        syntax = self.syntax_of(op.name)
         op.groups = {"operands": operands}
         if syntax is not None and syntax.read is not None:
+            op.name = syntax.name
             if syntax.upgrade is not None:
                 syntax.upgrade(op)
             if list(op.groups) == ["operands"]:
                 op.groups = _grouped(op, syntax.groups)
-        return types
 
 
 MapUse = tuple[AffineMap, list[Value]]

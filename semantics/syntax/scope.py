@@ -84,7 +84,7 @@ class Scope:
     def use_block(self, name: str, position: int) -> Block:
         region = self._regions[-1]
         if name not in region.blocks:
-            region.blocks[name] = Block()
+            region.blocks[name] = Block(name=name)
             region.awaited_blocks[name] = position
         return region.blocks[name]
 
@@ -93,7 +93,7 @@ class Scope:
         if name in region.blocks and region.awaited_blocks.pop(name, None) is None:
             raise self._cursor.error(f"block {name} is defined twice", position)
         region.block_start = position
-        return region.blocks.setdefault(name, Block())
+        return region.blocks.setdefault(name, Block(name=name))
 
     def close(self) -> None:
         for name, (_, position) in self._awaited.items():

@@ -1,0 +1,143 @@
+"""The func dialect. A callee with a body is inlined; a call to any other is an event."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from semantics.core.expressions import Var
+from semantics.core.program import Effect
+from semantics.dialects import Lowering, Operation, Reader, op, terminator
+from semantics.syntax.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolAttr, TypeAttr
+from semantics.syntax.ir import Region
+from semantics.syntax.reader import Argument
+from semantics.syntax.types import FunctionType, Type
+
+_READ_ONLY = (StringAttr("read"), StringAttr("none"))
+
+
+@dataclass(frozen=True, slots=True)
+class Activation:
+    """Marks the lowering of a function's body."""
+
+    function: Operation
+
+
+def signature(function: Operation) -> FunctionType:
+    type = function.attribute("function_type", TypeAttr).type
+    if not isinstance(type, FunctionType):
+        raise function.error("its type is not a function type")
+    return type
+
+
+def has_body(function: Operation) -> bool:
+    return bool(function.regions and function.regions[0].blocks)
+
+
+def argument_attribute(function: Operation, position: int, name: str) -> Attribute | None:
+    given = function.items("arg_attrs", DictionaryAttr) if "arg_attrs" in function.attributes else []
+    return given[position].get(name) if position < len(given) else None
+
+
+def lower_body(cx: Lowering, function: Operation, arguments: Sequence[Var]) -> list[Var]:
+    type, entry = signature(function), function.region().blocks[0]
+    function.check(
+        [each.type for each in entry.arguments] == list(type.inputs), "its block does not fit its type"
+    )
+    start = len(cx.statements)
+    with cx.providing(Activation(function)):
+        results = cx.inline(function.region(), arguments, type.results)
+    cx.end_allocas(start, results)
+    return results
+
+
+def _read_function(reader: Reader, op: Operation) -> list[Type]:
+    if reader.peek() in ("public", "private", "nested"):
+        op.attributes["sym_visibility"] = StringAttr(reader.take())
+    op.attributes["sym_name"] = StringAttr(reader.symbol())
+    names: list[Argument] = []
+
+    def annotated() -> tuple[Type, DictionaryAttr]:
+        type, attributes = reader.type(), DictionaryAttr(tuple(sorted(reader.attribute_dict().items())))
+        reader.skip_location()
+        return type, attributes
+
+    def parameter() -> tuple[Type, DictionaryAttr]:
+        if reader.peek()[:1] == "%":
+            names.append(reader.argument())
+            reader.expect(":")
+        return annotated()
+
+    inputs, results = reader.delimited("(", parameter, ")"), []
+    if reader.accept("->"):
+        bracketed = reader.peek() == "("
+        results = (
+            reader.delimited("(", annotated, ")") if bracketed else [(reader.type(), DictionaryAttr(()))]
+        )
+    type = FunctionType(tuple(type for type, _ in inputs), tuple(type for type, _ in results))
+    op.attributes["function_type"] = TypeAttr(type)
+    for name, items in (("arg_attrs", inputs), ("res_attrs", results)):
+        if any(attributes.entries for _, attributes in items):
+            op.attributes[name] = ArrayAttr(tuple(attributes for _, attributes in items))
+    if reader.accept("attributes"):
+        op.attributes |= reader.attribute_dict()
+    op.check(len(names) in (0, len(inputs)), "either all or none of its arguments must be named")
+    defined = reader.peek() == "{"
+    op.regions.append(reader.region(list(zip(names, type.inputs, strict=False))) if defined else Region())
+    op.check(has_body(op) or not defined, "its body is empty")
+    return []
+
+
+def _upgrade_function(op: Operation) -> None:
+    if "function_type" not in op.attributes and "type" in op.attributes:
+        op.attributes["function_type"] = op.attributes.pop("type")
+
+
+FUNCTION = op("func.func", _read_function, aliases="builtin.func", upgrade=_upgrade_function, isolated=True)(
+    None
+)
+RETURN = terminator("func.return", aliases="std.return")
+
+
+@op(
+    "func.call",
+    "$callee:symbol ( %arguments* ) attr-dict : functional-type",
+    attributes="no_inline arg_attrs res_attrs",
+    aliases="std.call",
+)
+def call(cx: Lowering, op: Operation) -> list[Var]:
+    reference = op.attribute("callee", SymbolAttr)
+    module, callee = cx.symbol(reference)
+    op.check(callee.name == "func.func", f"{reference} is not a function")
+    type = signature(callee)
+    given = FunctionType(tuple(each.type for each in op.operands), tuple(each.type for each in op.results))
+    if given != type:
+        raise op.error(f"{reference} has type {type}")
+    if not has_body(callee):
+        pure = cx.declared.effect_of(reference.path[-1]) is Effect.PURE
+        accesses = [argument_attribute(callee, at, "bufferization.access") for at in range(len(type.inputs))]
+        read_only = [at for at, access in enumerate(accesses) if access in _READ_ONLY]
+        return cx.event(
+            str(reference), Effect.PURE if pure else Effect.EXTERNAL, op.operands, type.results, read_only
+        )
+    if any(activation.function is callee for activation in cx.contexts(Activation)):
+        raise cx.unsupported(f"the recursive call of {reference}")
+    arguments, caller_module = cx.all(op.operands), cx.module
+    cx.module = module
+    results = lower_body(cx, callee, arguments)
+    cx.module = caller_module
+    return results
+
+
+INDIRECT = [
+    replace(definition(None), unsupported="functions as values are not modelled")
+    for definition in (
+        op("func.constant", "attr-dict $value:symbol : type(result)"),
+        op(
+            "func.call_indirect",
+            "%callee ( %arguments* ) attr-dict : type(callee)",
+            infer=lambda op, _: op.typed(op["callee"], FunctionType).results,
+            aliases="std.call_indirect",
+        ),
+    )
+]

@@ -1,0 +1,197 @@
+"""Lowers whole functions: alone, or a pair whose signatures may differ."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from semantics.core.expressions import Expr, Var, any_of, equal, product
+from semantics.core.pair import Pair
+from semantics.core.program import (
+    Block,
+    Fault,
+    Function,
+    Parameter,
+    Passing,
+    Property,
+    Storage,
+    UnsupportedError,
+)
+from semantics.core.types import Array
+from semantics.declarations import Declarations
+from semantics.dialects.func import argument_attribute, lower_body, signature
+from semantics.lowering import Lowering
+from semantics.representation import core_type, element_type, passing_of, shape_of
+from semantics.results import Delivery, deliveries
+from semantics.symbols import Module
+from semantics.syntax.affine import AffineMap
+from semantics.syntax.attributes import IntegerAttr
+from semantics.syntax.ir import Operation, Value
+from semantics.syntax.types import I1, MemRefType, Shape, StridedLayout, Type
+from semantics.where import require_where
+
+
+def _layout(type: Type) -> tuple[Shape | None, int | None]:
+    """Strides and offset, counted in scalars. A layout that is not strided is taken to be unknown."""
+    if not isinstance(type, MemRefType) or type.layout is None:
+        return None, 0
+    layout = (
+        type.layout if isinstance(type.layout, StridedLayout) else StridedLayout((None,) * type.rank, None)
+    )
+    lanes = [size or 0 for size in shape_of(type.element)]
+    if lanes and None in (*layout.strides, layout.offset):
+        raise UnsupportedError(f"the dynamic layout of {type}, whose elements are vectors, is not supported")
+    offset, *strides = (each and each * math.prod(lanes) for each in (layout.offset, *layout.strides))
+    return (*strides, *(math.prod(lanes[at + 1 :]) for at in range(len(lanes)))), offset
+
+
+class _Side:
+    """One function while it is lowered."""
+
+    def __init__(self, op: Operation, module: Module, declared: Declarations) -> None:
+        self.op = op
+        self.cx = Lowering(op, module, declared)
+        self.arguments: list[Value] = op.region().blocks[0].arguments
+        self.parameters: list[Parameter] = []
+
+    @contextmanager
+    def blamed(self, side: str = "") -> Iterator[None]:
+        try:
+            yield
+        except UnsupportedError as error:
+            message = f"{error} (in {side})" if side else str(error)
+            raise UnsupportedError(message, error.origin or self.op.origin) from None
+
+    def receive(self, like: Parameter | None = None) -> Var:
+        """Declare the next parameter. It takes the same inputs as `like`, and requires what its type adds."""
+        position = len(self.parameters)
+        value, type = self.arguments[position], self.arguments[position].type
+        variable = Var(core_type(type), value.name)
+        writable = argument_attribute(self.op, position, "bufferization.writable") != IntegerAttr(0, I1)
+        shape = like.shape if like else shape_of(type)
+        own = Parameter(
+            variable, f"arg{position}", passing_of(type), str(type), shape, *_layout(type), writable
+        )
+        if isinstance(variable.type, Array):
+            self.cx.declare(variable, shape)
+        if like and like.passing is own.passing is Passing.MEMREF:
+            if (like.strides, like.offset) != (own.strides, own.offset):
+                self._require_layout(own)
+            own = replace(own, strides=like.strides, offset=like.offset)
+        self.parameters.append(own)
+        return variable
+
+    def _require_layout(self, wanted: Parameter) -> None:
+        cx, array = self.cx, wanted.variable
+        sizes = cx.sizes(array)
+        row_major: list[Expr | None] = [product(*sizes[at + 1 :]) for at in range(len(sizes))]
+        empty = any_of(*[equal(size, 0) for size in sizes])
+        message = f"{wanted.key} does not have the layout of {wanted.spelling}"
+        for at, stride in enumerate(row_major if wanted.strides is None else wanted.strides):
+            if stride is not None:
+                fits = equal(cx.inspect(array, Property.STRIDE, at), stride)
+                cx.require(any_of(fits, empty, equal(sizes[at], 1)), Fault.LAYOUT_MISMATCH, message)
+        if wanted.offset is not None:
+            fits = equal(cx.inspect(array, Property.OFFSET), wanted.offset)
+            cx.require(any_of(fits, empty), Fault.LAYOUT_MISMATCH, message)
+
+    def finish(self, results: Sequence[Var], types: Sequence[Type], globals: Sequence[Parameter]) -> Function:
+        used = self.cx.globals
+        shared = [
+            used.get(each.key) or replace(each, variable=Var(each.variable.type, each.key))
+            for each in globals
+        ]
+        ends = [block.operations[-1] for block in self.op.region().blocks if block.operations]
+        returned = next((op for op in reversed(ends) if op.name == "func.return"), self.op)
+        return Function(
+            self.op.string("sym_name"),
+            self.op.origin,
+            (*self.parameters, *shared),
+            Block(tuple(self.cx.statements), tuple(results)),
+            returned.origin,
+            tuple(map(passing_of, types)),
+            tuple(map(str, types)),
+        )
+
+
+def lower_alone(op: Operation, module: Module, declared: Declarations) -> Function:
+    side = _Side(op, module, declared)
+    with side.blamed():
+        results = lower_body(side.cx, op, [side.receive() for _ in side.arguments])
+    return side.finish(results, signature(op).results, list(side.cx.globals.values()))
+
+
+@dataclass(frozen=True, slots=True)
+class Located:
+    """A function and the module that holds it."""
+
+    op: Operation
+    module: Module
+
+
+def lower_pair(before: Located, after: Located, declared: Declarations, where: str | None) -> Pair:
+    source, target = _Side(before.op, before.module, declared), _Side(after.op, after.module, declared)
+    with source.blamed("before"):
+        arguments = [source.receive() for _ in source.arguments]
+        if where is not None:
+            require_where(source.cx, arguments, where)
+        expected = lower_body(source.cx, before.op, arguments)
+    with target.blamed("after"):
+        _check_arguments(source.arguments, target.arguments)
+        plan = deliveries(before.op, before.module, after.op)
+        actual, types = _lower_target(target, source.parameters, plan)
+        if [each.type for each in expected] != [each.type for each in actual]:
+            raise UnsupportedError("the rank or element type of a result has changed")
+        globals = _shared_globals(source.cx, target.cx)
+        _check_foreign_syntax(source.cx, target.cx)
+    return Pair(
+        source.finish(expected, signature(before.op).results, globals), target.finish(actual, types, globals)
+    )
+
+
+def _check_arguments(mine: Sequence[Value], theirs: Sequence[Value]) -> None:
+    if len(theirs) < len(mine):
+        raise UnsupportedError(f"the function takes {len(theirs)} arguments instead of {len(mine)}")
+    for position, (old, new) in enumerate(zip(mine, theirs, strict=False)):
+        layouts = [each.type.layout for each in (old, new) if isinstance(each.type, MemRefType)]
+        remapped = any(isinstance(each, AffineMap) for each in layouts) and len(set(layouts)) > 1
+        lost_buffer = isinstance(old.type, MemRefType) and not isinstance(new.type, MemRefType)
+        if core_type(old.type) != core_type(new.type) or remapped or lost_buffer:
+            raise UnsupportedError(f"the type of arg{position} has changed from {old.type} to {new.type}")
+
+
+def _lower_target(
+    target: _Side, inputs: Sequence[Parameter], plan: Sequence[Delivery]
+) -> tuple[list[Var], list[Type]]:
+    """Gives what *after* delivers for each result of *before*, with its type."""
+    cx = target.cx
+    arguments = [target.receive(like) for like in inputs]
+    for value in target.arguments[len(inputs) :]:
+        sizes = [size for size in shape_of(value.type) if size is not None]
+        if len(sizes) < len(shape_of(value.type)):
+            raise UnsupportedError(f"the sizes of the out-parameter {value.name} are left to the caller")
+        arguments.append(cx.allocate(element_type(value.type), sizes, Storage.STACK))
+        arguments[-1].name = value.name
+    results = list(zip(lower_body(cx, target.op, arguments), signature(target.op).results, strict=True))
+    buffers = [(variable, value.type) for variable, value in zip(arguments, target.arguments, strict=True)]
+    delivered = [(buffers if each.in_argument else results)[each.position] for each in plan]
+    return [variable for variable, _ in delivered], [type for _, type in delivered]
+
+
+def _shared_globals(source: Lowering, target: Lowering) -> list[Parameter]:
+    for key in source.globals.keys() & target.globals.keys():
+        old, new = source.globals[key], target.globals[key]
+        if (old.variable.type, old.shape) != (new.variable.type, new.shape):
+            raise UnsupportedError(f"the type of {key} has changed from {old.spelling} to {new.spelling}")
+    return sorted((target.globals | source.globals).values(), key=lambda each: each.key)
+
+
+def _check_foreign_syntax(source: Lowering, target: Lowering) -> None:
+    """An unknown op's own syntax may spell its attributes in any way, so it may only seem to differ."""
+    for name in sorted(source.foreign_events.keys() & target.foreign_events.keys()):
+        mine, theirs = source.foreign_events[name], target.foreign_events[name]
+        mixed = len({custom for custom, _ in mine | theirs}) > 1
+        if mixed and {event for _, event in mine} != {event for _, event in theirs}:
+            raise UnsupportedError(f"{name} is not known, and its custom and generic forms cannot be matched")
