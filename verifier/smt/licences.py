@@ -29,7 +29,7 @@ _OBSERVERS = ("is_poison", "freeze")
 """These tell poison from values, so nothing under them may be widened or narrowed."""
 
 _BLIND_TO_ZERO_SIGNS = frozenset(
-    {"addf", "subf", "mulf", "fma", "negf", "sqrt", "convertf", "select", "floor", "ceil", "trunc"}
+    {"addf", "mulf", "fma", "negf", "sqrt", "convertf", "select", "floor", "ceil", "trunc"}
     | {"maximumf", "minimumf", "maxnumf", "minnumf", "round", "roundeven"}
 )
 """The sign of a zero operand of these can change no more than the sign of a zero result."""
@@ -90,12 +90,10 @@ def _in_sums_and_products(
             flags |= {"nsz"}
     allowed = flags if granted is None else granted
     match primitive:
-        case "addf" | "subf" if not sign_matters and is_float_zero(operands[1]) and _may_drop(flags, granted):
+        case "addf" if not sign_matters and is_float_zero(operands[1]) and _may_drop(flags, granted):
             return operands[0]
         case "mulf" if granted is None and {"nsz", "nnan"} <= flags and is_float_zero(operands[1]):
             return terms.constant(kind, 0)
-        case "subf" if "reassoc" in allowed:
-            return terms.apply("addf", (operands[0], terms.apply("negf", operands[1:], kind)), kind, flags)
         case "fma" if "contract" in allowed:
             product = terms.apply("mulf", operands[:2], kind, flags | {"contract"})
             if product.primitive == "mulf":

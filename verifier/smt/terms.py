@@ -195,6 +195,8 @@ class Terms:
         values = [each.value for each in operands if each.value is not None]
         if values and len(values) == len(operands):
             return self._folded(primitive, operands, values, type, flags)
+        if primitive == "subf" and isinstance(type, Float) and type.ieee:
+            return self.apply("addf", (operands[0], self.apply("negf", operands[1:], type)), type, flags)
         if not operands or (flags and isinstance(type, Float)):
             return None
         first = operands[0]
@@ -266,7 +268,7 @@ def _float_identity(primitive: str, left: Term, right: Term) -> Term | None:
         return None
     if left is right:
         return left if primitive in _FLOAT_EXTREMA else None
-    neutral = {"addf": sign_bit(kind), "subf": 0, "mulf": float_one(kind), "divf": float_one(kind)}
+    neutral = {"addf": sign_bit(kind), "mulf": float_one(kind), "divf": float_one(kind)}
     return left if right.value is not None and neutral.get(primitive) == right.value else None
 
 
