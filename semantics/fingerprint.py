@@ -116,7 +116,7 @@ class Comparison:
                 ours, others = list(_candidates(here, name)), list(_candidates(there, name))
                 same = same and len(ours) == len(others)
                 for (left_module, left), (right_module, right) in zip(ours, others, strict=False):
-                    same = same and left_module.path == right_module.path
+                    same = same and left_module.inner_path == right_module.inner_path
                     if (left, right) not in seen:
                         seen.add((left, right))
                         pending.append((left_module, left, right_module, right))
@@ -136,7 +136,7 @@ def _context(module: Module | None) -> list[object]:
             {name: given[name] for name in given if name not in _MODULE_ATTRIBUTES_WITHOUT_MEANING}
         )
         module = module.parent
-    return attributes
+    return [each for each in attributes if each]
 
 
 def _candidates(module: Module | None, name: str) -> Iterator[tuple[Module, Operation]]:

@@ -18,3 +18,6 @@ MAX_LOWERED_OPS = 2_000_000
 
 MAX_SPARSE_ELEMENTS = 1 << 26
 """Elements of a sparse constant once it is written out."""
+
+MAX_ALIAS_TOKENS = 20_000
+"""Tokens in an alias that holds other aliases, once they are expanded."""

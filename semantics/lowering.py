@@ -14,7 +14,7 @@ from semantics.core.types import Array, Int
 from semantics.declarations import Declarations
 from semantics.definition import Definition
 from semantics.limits import MAX_LOWERED_OPS, MAX_NESTING
-from semantics.registry import BUILT_IN, definition_of
+from semantics.registry import definition_of
 from semantics.representation import core_type, element_type, shape_of
 from semantics.symbols import Module
 from semantics.syntax import elements
@@ -22,7 +22,6 @@ from semantics.syntax.affine import AffineMap, Binary, evaluate, parts
 from semantics.syntax.attributes import (
     Attribute,
     DenseAttr,
-    DictionaryAttr,
     FloatAttr,
     IntegerAttr,
     ResourceAttr,
@@ -30,8 +29,11 @@ from semantics.syntax.attributes import (
 )
 from semantics.syntax.ir import Block, Operation, Region, Value
 from semantics.syntax.types import MemRefType, ShapedType, Type
+from semantics.unknown import lower_unknown
 
 _Context = TypeVar("_Context")
+_NOTES = frozenset({"doc", "comment", "tag", "label", "id", "parallel", "iterator_ranges", "lowering_config"})
+"""Attributes that projects hang on ops for their own passes, and that no release gives a meaning."""
 
 
 class Lowering(Builder):
@@ -141,7 +143,7 @@ class Lowering(Builder):
 
     def mutable_global(self, reference: SymbolAttr, type: MemRefType) -> Var:
         """The parameter that stands for a mutable global."""
-        key = "@" + "::".join((*self.symbol(reference)[0].path, reference.path[-1]))
+        key = "@" + "::".join((*self.symbol(reference)[0].inner_path, reference.path[-1]))
         if key not in self.globals:
             shape = shape_of(type)
             self.op.check(None not in shape, "a global needs a static shape")
@@ -264,7 +266,7 @@ class Lowering(Builder):
                 raise self.unsupported(f"a function of more than {MAX_LOWERED_OPS} ops after inlining")
             definition = definition_of(op.name)
             if definition is None:
-                lowered = self._unknown(op)
+                lowered: Sequence[Expr] = lower_unknown(self, op)
             elif definition.lower is None:
                 reason = definition.unsupported or "it has no meaning in this place"
                 raise UnsupportedError(f"{op.name} is not supported: {reason}")
@@ -284,28 +286,7 @@ class Lowering(Builder):
     def _check_attributes(self, op: Operation, definition: Definition) -> None:
         # A name with a dialect prefix is discardable by MLIR's rules, and `__name__` is a pass's note.
         for name in op.attributes:
-            if name not in definition.attributes and "." not in name and not name.startswith("__"):
+            if not (name in definition.attributes or "." in name or name.startswith("_") or name in _NOTES):
                 raise UnsupportedError(
                     f"the attribute '{name}' may change the meaning of {op.name}", op.origin
                 )
-
-    def _unknown(self, op: Operation) -> Sequence[Expr]:
-        effect = self.declared.effect_of(op.name)
-        dialect = op.name.partition(".")[0]
-        if effect is Effect.UNKNOWN and (dialect in BUILT_IN or dialect == "std"):
-            raise self.unsupported(op.name)
-        obstacle = op.foreign.obstacle if op.foreign else ""
-        if obstacle or op.regions or op.successors:
-            raise UnsupportedError(
-                f"{op.name} is not known, and {obstacle or 'it has a region or a successor'}"
-            )
-        types = [result.type for result in op.results]
-        if any(isinstance(type, MemRefType) for type in types) and any(
-            isinstance(value.type, MemRefType) for value in op.operands
-        ):
-            raise UnsupportedError(f"{op.name} is not known, and its result may be a view of its operand")
-        pieces = [op.name, op.foreign.residue if op.foreign else ""]
-        pieces += [str(DictionaryAttr(tuple(sorted(op.attributes.items()))))] if op.attributes else []
-        name = " ".join(filter(None, pieces))
-        self.foreign_events.setdefault(op.name, set()).add((op.foreign is not None, name))
-        return self.event(name, effect, op.operands, types)

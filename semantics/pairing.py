@@ -8,6 +8,7 @@ from enum import StrEnum
 
 from semantics.core.pair import Pair
 from semantics.core.program import UnsupportedError
+from semantics.core.reuse import reuse_storage
 from semantics.errors import InputError
 from semantics.fingerprint import Comparison, fingerprint
 from semantics.signature import Located, lower_pair
@@ -51,12 +52,10 @@ class FunctionPair:
             raise UnsupportedError(f"{message}, and is not the same on both sides", self.changed_op.origin)
         if self.after is None:
             raise self.before.op.error(f"@{self.name} is missing from after")
-        sides = (Located(each.op, each.parent) for each in (self.before, self.after))
-        pair = lower_pair(next(sides), next(sides), self.before.declared, where)
+        before, after = (Located(each.op, each.parent) for each in (self.before, self.after))
+        pair = lower_pair(before, after, self.before.declared, where)
         if not reuse:
             return pair
-        from semantics.core.reuse import reuse_storage
-
         return replace(pair, before=reuse_storage(pair.before), after=reuse_storage(pair.after))
 
 
@@ -67,11 +66,11 @@ def pair_functions(before: Source, after: Source) -> list[FunctionPair]:
             f"it has {len(after.splits)} splits, but {before.path} has {len(before.splits)}", after.path
         )
     comparison = Comparison()
-    counterparts = {_identity(after, each): each for each in after.functions if each.has_body}
+    counterparts = {_identity(each): each for each in after.functions if each.has_body}
     covered = {op for root in before.splits for module in root.walk() for op in _covered(module, comparison)}
     pairs = []
     for mine in (each for each in before.functions if each.has_body):
-        theirs = counterparts.get(_identity(before, mine))
+        theirs = counterparts.get(_identity(mine))
         if theirs is None:
             status = Status.MISSING_PRIVATE if mine.visibility != "public" else Status.MISSING_PUBLIC
         elif comparison.identical(mine.parent, mine.op, theirs.parent, theirs.op):
@@ -85,9 +84,8 @@ def pair_functions(before: Source, after: Source) -> list[FunctionPair]:
     return sorted(pairs, key=lambda pair: pair.split)
 
 
-def _identity(source: Source, function: SourceFunction) -> tuple[int, tuple[str, ...], str]:
-    """The name of the outermost module does not count."""
-    return function.split, function.module[len(source.splits[function.split].path) :], function.name
+def _identity(function: SourceFunction) -> tuple[int, tuple[str, ...], str]:
+    return function.split, function.parent.inner_path, function.name
 
 
 def _covered(module: Module, comparison: Comparison) -> set[Operation]:
@@ -110,7 +108,7 @@ def _covered(module: Module, comparison: Comparison) -> set[Operation]:
 
 
 def _changes_outside_functions(old: Module, new: Module) -> Iterator[tuple[tuple[str, ...], Operation]]:
-    mine, theirs = ({each.path[len(root.path) :]: each for each in root.walk()} for root in (old, new))
+    mine, theirs = ({each.inner_path: each for each in root.walk()} for root in (old, new))
     for path in mine | theirs:
         module, other = mine.get(path, Module(path)), theirs.get(path, Module(path))
         changed = _changed_global(module, other) or _changed_op(module, other)

@@ -21,7 +21,8 @@ from semantics.core.program import (
 )
 from semantics.core.types import Array
 from semantics.declarations import Declarations
-from semantics.dialects.func import argument_attribute, lower_body, signature
+from semantics.dialects.func import argument_attribute, inlined_size, lower_body, signature
+from semantics.limits import MAX_LOWERED_OPS
 from semantics.lowering import Lowering
 from semantics.representation import core_type, element_type, passing_of, shape_of
 from semantics.results import Delivery, deliveries
@@ -57,9 +58,16 @@ class _Side:
         self.parameters: list[Parameter] = []
 
     @contextmanager
-    def blamed(self, side: str = "") -> Iterator[None]:
+    def lowering(self, side: str = "") -> Iterator[None]:
+        """Refuses a function past the limits, and says on which side anything unsupported is."""
         try:
+            if inlined_size(self.op, self.cx.module, {}) > MAX_LOWERED_OPS:
+                raise UnsupportedError(
+                    f"the function has more than {MAX_LOWERED_OPS} ops once calls are inlined"
+                )
             yield
+        except RecursionError:
+            raise UnsupportedError("the function is nested too deeply", self.op.origin) from None
         except UnsupportedError as error:
             message = f"{error} (in {side})" if side else str(error)
             raise UnsupportedError(message, error.origin or self.op.origin) from None
@@ -118,7 +126,7 @@ class _Side:
 
 def lower_alone(op: Operation, module: Module, declared: Declarations) -> Function:
     side = _Side(op, module, declared)
-    with side.blamed():
+    with side.lowering():
         results = lower_body(side.cx, op, [side.receive() for _ in side.arguments])
     return side.finish(results, signature(op).results, list(side.cx.globals.values()))
 
@@ -133,12 +141,12 @@ class Located:
 
 def lower_pair(before: Located, after: Located, declared: Declarations, where: str | None) -> Pair:
     source, target = _Side(before.op, before.module, declared), _Side(after.op, after.module, declared)
-    with source.blamed("before"):
+    with source.lowering("before"):
         arguments = [source.receive() for _ in source.arguments]
         if where is not None:
             require_where(source.cx, arguments, where)
         expected = lower_body(source.cx, before.op, arguments)
-    with target.blamed("after"):
+    with target.lowering("after"):
         _check_arguments(source.arguments, target.arguments)
         plan = deliveries(before.op, before.module, after.op)
         actual, types = _lower_target(target, source.parameters, plan)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 from semantics.core.program import Function
 from semantics.declarations import Declarations
-from semantics.dialects.func import has_body, signature
+from semantics.dialects.func import has_body
 from semantics.errors import InputError
 from semantics.limits import MAX_TEXT_LENGTH
 from semantics.registry import syntax_of
@@ -18,6 +19,7 @@ from semantics.syntax.ir import Operation
 from semantics.syntax.reader import Reader
 from semantics.syntax.splits import splits
 from semantics.syntax.tokens import Document
+from semantics.verification import verify_function
 
 _BYTECODE = re.compile("ML.?R\0|ML[\xef\ufffd\udcef]R")
 _NOTHING_DECLARED = Declarations()
@@ -87,27 +89,33 @@ def _body(module: Operation) -> list[Operation]:
     return [op for block in module.region().blocks for op in block.operations]
 
 
+def _is_script(op: Operation) -> bool:
+    """A transform script comes and goes with the pass that applies it, and so does a module of scripts."""
+    return op.name.startswith("transform.") or (
+        op.name == "builtin.module" and all(map(_is_script, _body(op)))
+    )
+
+
 def _fill(module: Module, operations: Sequence[Operation], hint: str) -> Module:
-    unnamed = 0
-    for op in operations:
+    code, unnamed = [op for op in operations if not _is_script(op)], count()
+    for op in code:
         name = symbol_name(op)
         if name in module.symbols:
             raise op.error(f"@{name} is defined twice{hint}")
         if name is not None:
             module.symbols[name] = op
         if op.name == "builtin.module":
-            child = _fill(Module((*module.path, name or f"#{unnamed}"), op, module), _body(op), hint)
-            # A module of nothing but a transform script comes and goes with the pass that applies it.
-            if any(each.others or each.functions for each in child.walk()):
-                module.children[child.path[-1]] = child
-                unnamed += name is None
+            key = name or f"#{next(unnamed)}"
+            path = (*module.path, key) if name or len(code) > 1 else module.path
+            module.children[key] = _fill(Module(path, op, module), _body(op), hint)
         elif op.name == "func.func":
-            signature(op)
             module.functions.append(op)
-        elif not op.name.startswith("transform."):
+        else:
             module.others.append(op)
             for mentioned in set(mentioned_symbols(op.foreign.text)) if op.foreign else ():
                 module.foreign_definitions.setdefault(mentioned, []).append(op)
+    for function in module.functions:
+        verify_function(function, module)
     return module
 
 

@@ -15,7 +15,7 @@ from semantics.syntax.tokens import STRING
 @dataclass(slots=True, eq=False)
 class Module:
     path: tuple[str, ...]
-    """The names of the modules around it and its own. An unnamed outermost module is left out."""
+    """The names of the modules around it and its own. An unnamed module that stands alone is left out."""
     op: Operation | None = None
     parent: Module | None = None
     symbols: dict[str, Operation] = field(default_factory=dict)
@@ -25,6 +25,17 @@ class Module:
     functions: list[Operation] = field(default_factory=list)
     others: list[Operation] = field(default_factory=list)
     """The ops in it that are not modules, functions or a transform script."""
+
+    @property
+    def inner_path(self) -> tuple[str, ...]:
+        """The path without the name of the outermost module, which the two sides need not share."""
+        root = self
+        while root.parent is not None:
+            root = root.parent
+        return self.path[len(root.path) :]
+
+    def may_define(self, reference: SymbolAttr) -> bool:
+        return self.resolve(reference) is not None or reference.path[0] in self.foreign_definitions
 
     def walk(self) -> Iterator[Module]:
         yield self

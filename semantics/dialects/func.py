@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from semantics.core.expressions import Var
 from semantics.core.program import Effect
 from semantics.dialects import Lowering, Operation, Reader, op, terminator
+from semantics.limits import MAX_NESTING
+from semantics.symbols import Module
 from semantics.syntax.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolAttr, TypeAttr
 from semantics.syntax.ir import Region
 from semantics.syntax.reader import Argument
@@ -39,14 +41,34 @@ def argument_attribute(function: Operation, position: int, name: str) -> Attribu
     return given[position].get(name) if position < len(given) else None
 
 
+def callee_of(call: Operation, module: Module) -> tuple[Module, Operation]:
+    reference = call.attribute("callee", SymbolAttr)
+    found = module.resolve(reference)
+    if found is None or found[1].name != "func.func":
+        raise call.error(f"there is no function {reference}")
+    operands, results = (tuple(each.type for each in values) for values in (call.operands, call.results))
+    if FunctionType(operands, results) != signature(found[1]):
+        raise call.error(f"{reference} has type {signature(found[1])}")
+    return found
+
+
+def inlined_size(function: Operation, module: Module, known: dict[Operation, int], depth: int = 0) -> int:
+    """The number of ops once the callees are inlined, as far as that can be done."""
+    if function not in known and depth <= MAX_NESTING:
+        known[function] = size = 0
+        for each in function.walk():
+            size += 1
+            if each.name == "func.call":
+                holder, callee = callee_of(each, module)
+                size += inlined_size(callee, holder, known, depth + 1)
+        known[function] = size
+    return known.get(function, 0)
+
+
 def lower_body(cx: Lowering, function: Operation, arguments: Sequence[Var]) -> list[Var]:
-    type, entry = signature(function), function.region().blocks[0]
-    function.check(
-        [each.type for each in entry.arguments] == list(type.inputs), "its block does not fit its type"
-    )
     start = len(cx.statements)
     with cx.providing(Activation(function)):
-        results = cx.inline(function.region(), arguments, type.results)
+        results = cx.inline(function.region(), arguments, signature(function).results)
     cx.end_allocas(start, results)
     return results
 
@@ -107,12 +129,8 @@ RETURN = terminator("func.return", aliases="std.return")
 )
 def call(cx: Lowering, op: Operation) -> list[Var]:
     reference = op.attribute("callee", SymbolAttr)
-    module, callee = cx.symbol(reference)
-    op.check(callee.name == "func.func", f"{reference} is not a function")
+    module, callee = callee_of(op, cx.module)
     type = signature(callee)
-    given = FunctionType(tuple(each.type for each in op.operands), tuple(each.type for each in op.results))
-    if given != type:
-        raise op.error(f"{reference} has type {type}")
     if not has_body(callee):
         pure = cx.declared.effect_of(reference.path[-1]) is Effect.PURE
         accesses = [argument_attribute(callee, at, "bufferization.access") for at in range(len(type.inputs))]

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import builtins
 import hashlib
 import re
-from collections.abc import Callable
 from typing import TypeVar
 
 from semantics.core.types import Float, Int
-from semantics.limits import MAX_INTEGER_WIDTH, MAX_NESTING, MAX_RANK
+from semantics.limits import MAX_ALIAS_TOKENS, MAX_INTEGER_WIDTH, MAX_NESTING, MAX_RANK
 from semantics.syntax import elements
 from semantics.syntax.affine import AffineMap, read_map, read_set
 from semantics.syntax.attributes import (
@@ -51,7 +51,7 @@ _INTEGER_TYPE = re.compile(r"([su]?)i(\d{1,8})")
 _FLOAT_TYPE = re.compile(r"bf16|tf32|f(16|32|64|80|128)|f[468]E\dM\d[A-Z0-9]*")
 _ELEMENTS = re.compile(r"(dense|sparse)\s*<")
 _RESOURCE = re.compile(rf'(?<![\w$.])([\w$.]++|{STRING})\s*:\s*("0x\w*+")')
-_MAX_ALIAS_TOKENS = 1_000_000
+_ALIAS = re.compile(r"[#!][\w$.-]+")
 _LONGEST_OPAQUE_BODY = 2000
 
 
@@ -87,10 +87,12 @@ class AttributeReader(Cursor):
             self._types[name] = self.type()
         # Aliases of aliases can stand for an exponentially long or arbitrarily deep attribute.
         tokens = self.texts[start + 2 : self.position] if self.texts[start + 2] != "loc" else []
-        inner = [self._expansions[token] for token in tokens if token in self._expansions]
+        inner = [
+            self._expansions[each] for each in _ALIAS.findall(" ".join(tokens)) if each in self._expansions
+        ]
         length = len(tokens) + sum(length for length, _ in inner)
         depth = 1 + max((depth for _, depth in inner), default=0)
-        if inner and (length > _MAX_ALIAS_TOKENS or depth > MAX_NESTING):
+        if inner and (length > MAX_ALIAS_TOKENS or depth > MAX_NESTING):
             raise self.error(f"{name} expands past the limits on size and nesting", start)
         self._expansions[name] = length, depth
 
@@ -120,10 +122,9 @@ class AttributeReader(Cursor):
             self._types[token] = type
         return type
 
-    def type_of(self, kind: Callable[..., _Kind]) -> _Kind:
+    def type_of(self, kind: builtins.type[_Kind]) -> _Kind:
         """A type that must be of the given class."""
         start, found = self.position, self.type()
-        assert isinstance(kind, type)
         if not isinstance(found, kind):
             wanted = kind.__name__.removesuffix("Type").lower()
             raise self.error(f"expected a {wanted} type, found {found}", start)
@@ -171,7 +172,8 @@ class AttributeReader(Cursor):
 
     def _shaped(self, kind: str, dimensions: str) -> ShapedType:
         start = max(0, self.position - 1)
-        sizes, scalable = [], []
+        sizes: list[str] = []
+        scalable = []
         for bracket, group in re.findall(r"(\[?)((?<=\[)[^\]]+|[\d?*]+)", dimensions):
             for size in group.replace("x", " ").split():
                 scalable += [len(sizes)] if bracket else []
@@ -250,7 +252,7 @@ class AttributeReader(Cursor):
         if token[0] == '"' and unquote(token) in self._resources:
             return f"{token} {_digest(self._resources[unquote(token)])}"
         if "<" in token and token[-1] != '"' and not _ELEMENTS.match(token):
-            return re.sub(r"[#!][\w$.-]+", lambda alias: self._expand(alias[0]), token)
+            return _ALIAS.sub(lambda alias: self._expand(alias[0]), token)
         return token
 
     def attribute(self) -> Attribute:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -89,6 +90,15 @@ class Operation:
             raise self.error(f"expected one result, found {len(self.results)}")
         return self.results[0]
 
+    def walk(self) -> Iterator[Operation]:
+        """This op and all within it, in no particular order."""
+        pending = [self]
+        while pending:
+            yield (op := pending.pop())
+            for region in op.regions:
+                for block in region.blocks:
+                    pending += block.operations
+
     def region(self, position: int = 0) -> Region:
         self.check(position < len(self.regions), "a region is missing")
         return self.regions[position]
@@ -114,7 +124,7 @@ class Operation:
     def items(self, name: str, kind: type[_Kind]) -> list[_Kind]:
         """The items of an array attribute, which must all be of the given class."""
         items = self.attribute(name, ArrayAttr).items
-        fitting = [item for item in items if isinstance(item, kind)]
+        fitting: list[_Kind] = [item for item in items if isinstance(item, kind)]
         self.check(len(fitting) == len(items), f"attribute '{name}' holds an item of the wrong kind")
         return fitting
 
@@ -171,3 +181,5 @@ class ForeignSyntax:
     """Why it cannot be taken for an event, if it cannot."""
     unresolved: tuple[str, ...] = ()
     """The names of values and blocks in it that were not in scope."""
+    types: tuple[Type, ...] = ()
+    """The types that were taken out of the residue."""

@@ -20,7 +20,7 @@ SHAPE = r"(tensor|memref|vector)\s*<\s*((?:(?:\d++|[?*]|\[[\dx ]++\])\s*x\s*)*+)
 _PLAIN = r"[\w?*, :#!.\[\]]*+"
 _ATOMS = (
     r"[,:=]",
-    r"[%^][\w$.-]++(?:#\d++)?",
+    r"[%^](?:\d++(?!\w)|[\w$.-]++)(?:#\d++)?",
     rf"(?:tensor|memref|vector)<{_PLAIN}(?:<{_PLAIN}>{_PLAIN})?>",
     SHAPE.replace("(tensor", "(?:tensor").replace("*((", "*(?:("),
     r"affine_map<[\w, ()\[\]]*+->[\w, ()*+-]*+>",
@@ -32,9 +32,16 @@ _ATOMS = (
     r"\{-#[\s\S]*?(?:#-\}|\Z)",
     r"->|[-+*?<>|&~;'`\\$@#!%^.]|\/(?!\/)",
 )
+# Each token takes the white space behind it, which nearly halves the lexer's work.
 _GRAMMAR = rf"""
-items: | items ATOM | items "(" items ")" | items "[" items "]" | items "{{" items "}}"
-ATOM.2: /{"|".join(_ATOMS)}/
+items: | items ATOM | items LPAR items RPAR | items LSQB items RSQB | items LBRACE items RBRACE
+ATOM.2: /(?:{"|".join(_ATOMS)})\s*+/
+LPAR: /\(\s*+/
+RPAR: /\)\s*+/
+LSQB: /\[\s*+/
+RSQB: /\]\s*+/
+LBRACE: /\{{\s*+/
+RBRACE: /\}}\s*+/
 %ignore /(?:\s++|\/\/.*+)++/
 """
 CLOSER = {"(": ")", "[": "]", "{": "}"}
@@ -88,9 +95,9 @@ def tokenize(document: Document) -> Tokens:
     parser = _parser().parse_interactive(document.text)
     try:
         for token in parser.iter_parse():
-            texts.append(token.value)
+            texts.append(token.value.rstrip())
             offsets.append(token.start_pos or 0)
-        parser.feed_eof()
+        parser.feed_token(Token("$END", ""))
     except UnexpectedCharacters as error:
         message = "this string is not closed" if error.char == '"' else f"unexpected character {error.char!r}"
         raise document.error(message, *document.locate(error.pos_in_stream or 0)) from None

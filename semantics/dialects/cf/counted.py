@@ -59,11 +59,8 @@ def counted_loop(
     if len(head.operations) != 2:
         return None
     test = head.operations[0]
-    if (
-        test.name != "arith.cmpi"
-        or test.results != [condition]
-        or list(test.attributes.values()) not in ([predicate] for predicate in _SIGNED_LESS)
-    ):
+    less = len(test.attributes) == 1 and test.attributes.get("predicate") in _SIGNED_LESS
+    if test.name != "arith.cmpi" or test.results != [condition] or not less:
         return None
     if (
         test["lhs"] not in head.arguments

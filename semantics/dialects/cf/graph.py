@@ -56,7 +56,7 @@ class Graph:
 
     def _visit(self, block: Block) -> list[Edge]:
         last = block.operations[-1] if block.operations else None
-        definition = last and definition_of(last.name)
+        definition = None if last is None else definition_of(last.name)
         if last is not None and (definition is None or definition.unsupported):
             raise UnsupportedError(f"{last.name} is not known, and it ends a block", last.origin)
         self.edges[block] = edges(last) if last else []

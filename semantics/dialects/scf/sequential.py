@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from semantics.core.expressions import Expr, Var, equal
 from semantics.core.program import Axis
 from semantics.core.types import BOOL, Int
-from semantics.dialects import Lowering, Operation, Reader, Region, Value, op, terminator
+from semantics.dialects import Lowering, Operation, Reader, Region, op, terminator
 from semantics.dialects.arith.scalars import signed_value, unsigned_value
 from semantics.dialects.cf.counted import counted_loop
 from semantics.representation import carried_shape
@@ -198,10 +198,13 @@ def _as_counted_loop(cx: Lowering, op: Operation, initial: Sequence[Var]) -> lis
         return None
     head, body = blocks
     condition, last = head.operations[-1], body.operations[-1]
-    if condition.name != "scf.condition" or condition.groups["values"] != head.arguments:
+    if (condition.name, last.name) != ("scf.condition", "scf.yield") or condition.operands[
+        1:
+    ] != head.arguments:
         return None
     if len(body.arguments) != len(initial) or len(head.arguments) != len(initial):
         return None
-    passed: list[Value] = last.operands
-    loop = counted_loop(cx, head, condition["condition"], body.arguments, [body], [passed])
-    return loop and loop.lower(cx, initial, lambda values: cx.inline(op.region(1), values, result_types(op)))
+    loop = counted_loop(cx, head, condition["condition"], body.arguments, [body], [last.operands])
+    if loop is None:
+        return None
+    return loop.lower(cx, initial, lambda values: cx.inline(op.region(1), values, result_types(op)))
