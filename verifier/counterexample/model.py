@@ -133,7 +133,7 @@ class Evidence:
 @dataclass(frozen=True, slots=True)
 class Counterexample:
     reason: str
-    """`value`, `shape`, `event`, `uninitialised`, or the kind of the fault, such as `out-of-bounds`."""
+    """`value`, `shape`, `event`, `uninitialised`, `freed`, or a kind of fault such as `out-of-bounds`."""
     summary: str
     """One sentence."""
     inputs: tuple[Input, ...]

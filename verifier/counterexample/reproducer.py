@@ -45,7 +45,7 @@ def lowering_flags(text: str, counterexample: Counterexample) -> list[str]:
         options = "bufferize-function-boundaries allow-return-allocs-from-loops"
         options += " function-boundary-type-conversion=identity-layout-map"
         large = any(each.elements > _COPY_LIMIT for each in counterexample.inputs)
-        # The in-place analysis may be the very thing that is wrong, so it is left out where that is affordable.
+        # The in-place analysis may be the very thing that is wrong, so it is left out where possible.
         if not (large and "scf.for" in text):
             options += " copy-before-write"
         passes += ["convert-elementwise-to-linalg", "empty-tensor-to-alloc-tensor"]

@@ -1,0 +1,121 @@
+"""Looks for an input that tells two programs apart. It proposes inputs; only `witness` judges them."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import time
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
+
+from semantics.core.pair import Pair
+from semantics.core.program import Fault
+from semantics.interpreter.outcome import Failure, Run
+from verifier.counterexample.plans import Plan, Planner, knobs_of
+from verifier.counterexample.sizes import Knob
+from verifier.counterexample.survey import Survey
+from verifier.counterexample.witness import Attempt, Trial, Witness, attempt
+from verifier.lead import Cell, Lead
+
+_MOST_PLANS = 400
+
+
+class Search:
+    """Each method gives up after `seconds`. The same calls on the same pair try the same inputs."""
+
+    def __init__(self, pair: Pair, sizes: Callable[[Lead], Lead | None] | None = None) -> None:
+        """`sizes` maps wished-for sizes and integer scalars to the nearest on which *before* is defined."""
+        self.pair = pair
+        self.before_defined = False
+        """Whether *before* was defined on some input with no dynamic size of 0."""
+        self.before_specified = False
+        """Whether some run of *before* showed an element that is not poison."""
+        self.before_fault: Failure | None = None
+        self.doubt: str | None = None
+        """A difference that was seen but may not refute."""
+        self._nearest = sizes
+        self._survey = Survey(pair)
+        self._planner = Planner(self._survey)
+        self._quick = self._planner.quick()
+        self._thorough = itertools.islice(self._planner.thorough(), _MOST_PLANS)
+        self._compared = self._undefined = self._abandoned = self._largest = 0
+
+    def follow(self, lead: Lead, seconds: float) -> Witness | None:
+        """Completes the lead in several ways."""
+        return self._try(self._planner.following(lead), seconds)
+
+    def quick(self, seconds: float) -> Witness | None:
+        """Tries a handful of the most telling inputs."""
+        return self._try(self._quick, seconds)
+
+    def thorough(self, seconds: float) -> Witness | None:
+        """Tries some hundreds of inputs, going on where earlier calls stopped."""
+        return self._try(itertools.chain(self._quick, self._thorough), seconds)
+
+    @property
+    def tried(self) -> str:
+        """How far the search went."""
+        words = f"both sides were run on {self._compared} input{'s' * (self._compared != 1)}"
+        if self._largest:
+            words += f", with dynamic sizes up to {self._largest}"
+        if self._undefined:
+            words += f"; before was undefined on {self._undefined} more"
+        if self._abandoned:
+            words += f"; {self._abandoned} more took too much time or memory"
+        return words
+
+    def _try(self, plans: Iterable[Plan], seconds: float) -> Witness | None:
+        deadline = time.monotonic() + seconds
+        for plan in plans:
+            knobs = self._planner.wish(plan)
+            outcome = self._attempt(self._planner.trial(plan, knobs), deadline)
+            if outcome.before.fault and not plan.reckless and (fitted := self._fitted(knobs)) != knobs:
+                cells = {place: bits for place, bits in plan.cells.items() if (place[0], None) not in fitted}
+                outcome = self._attempt(self._planner.trial(replace(plan, cells=cells), fitted), deadline)
+            if outcome.witness or time.monotonic() >= deadline:
+                return outcome.witness
+        return None
+
+    def _fitted(self, knobs: Mapping[Knob, int]) -> Mapping[Knob, int]:
+        if self._nearest is None or not knobs:
+            return knobs
+        sizes = {
+            (key, dimension): value for (key, dimension), value in knobs.items() if dimension is not None
+        }
+        scalars: dict[tuple[str, Cell], int] = {
+            (key, ()): value for (key, dimension), value in knobs.items() if dimension is None
+        }
+        nearest = knobs_of(self._nearest(Lead(sizes, scalars)) or Lead())
+        return {knob: nearest.get(knob, value) for knob, value in knobs.items()}
+
+    def _attempt(self, trial: Trial, deadline: float) -> Attempt:
+        if self._compared and self._planner.ties.groups:
+            # Other sizes were cheap enough, so these must leave time for the rest.
+            deadline -= (deadline - time.monotonic()) / 3
+        outcome = attempt(self._survey, trial, deadline)
+        dynamic = [
+            size
+            for parameter in self.pair.before.parameters
+            for size, static in zip(trial.inputs.values[parameter.key].shape, parameter.shape, strict=True)
+            if static is None
+        ]
+        if outcome.before.completed:
+            self.before_defined |= math.prod(dynamic) > 0
+            self.before_specified = self.before_specified or self._shows_a_value(outcome.before)
+        if fault := outcome.before.fault:
+            self._undefined += 1
+            if self.before_fault is None or self.before_fault.kind is Fault.EXCLUDED:
+                self.before_fault = fault
+        elif outcome.gave_up:
+            self._abandoned += 1
+        else:
+            self._compared += 1
+            self._largest = max([self._largest, *dynamic])
+        if outcome.doubt and self.doubt is None:
+            self.doubt = outcome.doubt.message
+        return outcome
+
+    def _shows_a_value(self, run: Run) -> bool:
+        shown = [*run.results, *(run.final.get(each.key) for each in self.pair.observed())]
+        shown += [operand for event in run.events for operand in event.operands]
+        return any(each is not None and not each.poison.all() for each in shown)
