@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from semantics.core import program as core
 from semantics.core.builder import Builder
@@ -13,7 +13,7 @@ from semantics.core.program import Effect, Fault, Origin, Parameter, Passing, St
 from semantics.core.types import Array, Int
 from semantics.declarations import Declarations
 from semantics.definition import Definition
-from semantics.limits import MAX_LOWERED_OPS, MAX_NESTING
+from semantics.limits import MAX_NESTING
 from semantics.registry import definition_of
 from semantics.representation import core_type, element_type, shape_of
 from semantics.symbols import Module
@@ -50,7 +50,7 @@ class Lowering(Builder):
         self._values: dict[Value, Var] = {}
         self._contexts: list[object] = []
         self._depth = 0
-        self._lowered = 0
+        self._states: dict[type, object] = {}
 
     # Values
 
@@ -183,6 +183,12 @@ class Lowering(Builder):
         """The innermost context of that class."""
         return next(self.contexts(kind), None)
 
+    def state(self, kind: type[_Context]) -> _Context:
+        """The one `kind()` of this function, in which a dialect can keep what it learns."""
+        if kind not in self._states:
+            self._states[kind] = kind()
+        return cast(_Context, self._states[kind])
+
     def contexts(self, kind: type[_Context]) -> Iterator[_Context]:
         return (context for context in reversed(self._contexts) if isinstance(context, kind))
 
@@ -260,10 +266,7 @@ class Lowering(Builder):
         """Lower one op and bind its results."""
         outer: tuple[Operation, Origin] = self.op, self.origin
         self.op, self.origin = op, op.origin
-        self._lowered += 1
         try:
-            if self._lowered > MAX_LOWERED_OPS:
-                raise self.unsupported(f"a function of more than {MAX_LOWERED_OPS} ops after inlining")
             definition = definition_of(op.name)
             if definition is None:
                 lowered: Sequence[Expr] = lower_unknown(self, op)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,13 +16,15 @@ from semantics.core.program import Axis, Block, Fault, Origin, Property, Stateme
 from semantics.core.types import BOOL, INDEX, Array, Complex, Float, Int, Type
 
 Shape = Sequence[int | None]
+_ARRAY_MAKERS = core.Allocate | core.Table | core.Clone | core.View | core.Collapse | core.Reinterpret
 _COMPARISONS = frozenset({"eq", "ne", "oeq", "one", "ord", "slt", "sle", "ult", "ule", "olt", "ole"})
 
 
 @dataclass(slots=True)
 class _OpenBlock:
     statements: list[Statement] = field(default_factory=list)
-    guarded: list[Var] = field(default_factory=list)
+    guarded: list[tuple[Var, Var]] = field(default_factory=list)
+    parallel: bool = False
 
 
 class Builder:
@@ -33,14 +35,38 @@ class Builder:
         self._known: dict[Var, int] = {}
         self._sizes: dict[Var, tuple[Expr, ...]] = {}
         self._guards: dict[Var, list[Var]] = {}
+        self._depths: dict[Var, int] = {}
+        self._definitions: dict[Var, Statement] = {}
 
     def emit(self, statement: Statement) -> None:
         self._blocks[-1].statements.append(statement)
+        if isinstance(statement, _ARRAY_MAKERS):
+            self._definitions[statement.result] = statement
 
     @property
     def statements(self) -> list[Statement]:
         """Those of the innermost open block."""
         return self._blocks[-1].statements
+
+    @property
+    def concurrent(self) -> bool:
+        """Whether a loop around this place has a parallel axis."""
+        return any(block.parallel for block in self._blocks)
+
+    def where_defined(self, array: Var) -> AbstractContextManager[None]:
+        """Emit into the block that defines the array, in front of the loops and branches opened since."""
+        return self._at_depth(self._depths[array])
+
+    def outermost(self) -> AbstractContextManager[None]:
+        """Emit in front of all open loops and branches."""
+        return self._at_depth(1)
+
+    @contextmanager
+    def _at_depth(self, depth: int) -> Iterator[None]:
+        inner = self._blocks[depth:]
+        del self._blocks[depth:]
+        yield
+        self._blocks += inner
 
     # Scalars
 
@@ -107,8 +133,13 @@ class Builder:
     def sizes(self, array: Var) -> tuple[Expr, ...]:
         return self._sizes[array]
 
+    def definition(self, array: Var) -> Statement | None:
+        """The allocation or view that made the array, unless it came some other way."""
+        return self._definitions.get(array)
+
     def declare(self, array: Var, shape: Sequence[Expr | None]) -> Var:
         """Record the sizes of an array that was just defined, inspecting those given as `None`."""
+        self._depths[array] = len(self._blocks)
         self._sizes[array] = tuple(
             [
                 self.inspect(array, Property.SIZE, at) if size is None else size
@@ -123,6 +154,7 @@ class Builder:
 
     def _array(self, element: Type, sizes: Sequence[Expr]) -> Var:
         self._sizes[result := Var(Array(element, len(sizes)))] = tuple(sizes)
+        self._depths[result] = len(self._blocks)
         return result
 
     def inspect(self, array: Var, property: Property, dimension: int = 0) -> Var:
@@ -202,7 +234,7 @@ class Builder:
     def guard(self, array: Var, token: Var) -> None:
         """Until the current block ends, each `use` of the array requires the token to be `Unchanged`."""
         self._guards.setdefault(array, []).append(token)
-        self._blocks[-1].guarded.append(array)
+        self._blocks[-1].guarded.append((array, token))
 
     def use(self, variable: Var) -> Var:
         for token in self._guards.get(variable, ()):
@@ -211,15 +243,15 @@ class Builder:
 
     # Control flow
 
-    def _open(self) -> Origin:
-        self._blocks.append(_OpenBlock())
+    def _open(self, axes: Sequence[Axis] = ()) -> Origin:
+        self._blocks.append(_OpenBlock(parallel=any(axis.parallel for axis in axes)))
         return self.origin
 
     def _close(self, origin: Origin, results: Sequence[Var] = ()) -> Block:
         self.origin = origin
         block = self._blocks.pop()
-        for array in block.guarded:
-            self._guards[array].pop()
+        for array, token in block.guarded:
+            self._guards[array].remove(token)
         return Block(tuple(block.statements), tuple(results))
 
     @contextmanager
@@ -230,7 +262,7 @@ class Builder:
             return
         flags = parallel or [False] * len(sizes)
         axes = tuple([Axis(Var(INDEX), 0, size, 1, flag) for size, flag in zip(sizes, flags, strict=True)])
-        origin = self._open()
+        origin = self._open(axes)
         yield tuple([axis.variable for axis in axes])
         body = self._close(origin)
         self.emit(core.Loop(origin, axes, body))
@@ -298,7 +330,7 @@ class Builder:
         initial: Sequence[Var],
         shapes: Sequence[Shape | None] | None,
     ) -> list[Var]:
-        origin = self._open()
+        origin = self._open(axes)
         carried = tuple([Var(each.type) for each in initial])
         arrays = [at for at, each in enumerate(initial) if isinstance(each.type, Array)]
         for at in arrays:

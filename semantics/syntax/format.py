@@ -4,7 +4,7 @@
 | --- | --- |
 | `%name`, `%name?`, `%name*` | one operand, an optional one, or any number; `%name:index` checks the type |
 | `$name` | an attribute |
-| `$name:kind` | `integer`, `integers` (`[1, 2]`), `symbol`, `keyword`, `map` (unwrapped), `angle` (`<a, b>`) |
+| `$name:kind` | `integer`, `integers`, `symbol`, `keyword`, `map` (unwrapped), `angle` (`<a, b>`) |
 | `unit(name)` | the keyword `name`, if it is there, as a unit attribute |
 | `mixed(group,static)` | `[%i, 4]` into an operand group and an attribute |
 | `type(a,b)` | one type, which the operands `a` and `b` have; `result` stands for the next result |
