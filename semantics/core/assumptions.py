@@ -7,7 +7,7 @@ from dataclasses import replace
 from semantics.core.expressions import Var, at_most
 from semantics.core.pair import Pair
 from semantics.core.program import Apply, Block, Fault, Function, Inspect, Property, Require, Statement
-from semantics.core.traversal import with_blocks
+from semantics.core.traversal import walk, with_blocks
 from semantics.core.types import Float
 
 _FAST_MATH = {"reassoc": {"reassoc", "nsz"}, "contract": {"contract"}, "nnan": {"nnan"}, "ninf": {"ninf"}}
@@ -27,6 +27,24 @@ def assume(pair: Pair, names: frozenset[str]) -> Pair:
         no_alias=pair.no_alias or "no-alias" in names,
         signed_zeros=pair.signed_zeros and names.isdisjoint({"nsz", "reassoc"}),
     )
+
+
+def relevant_assumptions(pair: Pair) -> list[str]:
+    """The assumptions that would change something, the mildest first."""
+    applied = [
+        each for side in (pair.before, pair.after) for each in walk(side.body) if isinstance(each, Apply)
+    ]
+    used = {each.primitive for each in applied if each.operands and isinstance(each.operands[-1].type, Float)}
+    relevant = {
+        "no-alias": bool(pair.overlapping()),
+        "nonempty": any(None in each.shape for each in pair.before.parameters),
+        "nsz": bool(used) and pair.signed_zeros,
+        "reassoc": not used.isdisjoint({"addf", "subf", "mulf", "fma"}),
+        "contract": "fma" in used or any("contract" in each.flags for each in applied),
+        "nnan": bool(used),
+        "ninf": bool(used),
+    }
+    return [name for name, matters in relevant.items() if matters]
 
 
 def _flagged(block: Block, flags: frozenset[str]) -> Block:

@@ -1,0 +1,1 @@
+"""From core to isl: iteration domains, accesses, safety conditions and exact dataflow."""

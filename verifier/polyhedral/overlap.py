@@ -1,0 +1,63 @@
+"""Which cells of two memref arguments may be one.
+
+Any two may, except those whose overlap would make *before* undefined: a race in one of its parallel loops,
+or a copy between views that overlap without being the same.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import islpy as isl
+
+from verifier.polyhedral import races
+from verifier.polyhedral.relations import pairs
+from verifier.polyhedral.scopes import Allocation, Structure
+
+if TYPE_CHECKING:
+    from verifier.polyhedral.model import Model
+
+
+class Overlap:
+    def __init__(self, before: Model, keys: frozenset[str]) -> None:
+        self._before = before
+        self._keys = keys
+        self._shared: dict[tuple[str, str], isl.Map | None] = {}
+
+    def includes(self, allocation: Allocation) -> bool:
+        return allocation.parameter is not None and allocation.parameter.key in self._keys
+
+    def partners(self, structure: Structure, allocation: Allocation) -> list[Allocation]:
+        if not self.includes(allocation):
+            return []
+        arguments = (structure.allocations.get(variable) for variable in structure.parameters)
+        return [each for each in arguments if each and each is not allocation and self.includes(each)]
+
+    def shared_cells(self, first: Allocation, second: Allocation) -> isl.Map | None:
+        """From the cells of one argument to those of another that may be the same, or `None` if none may."""
+        if not (self.includes(first) and self.includes(second)):
+            return None
+        assert first.parameter is not None and second.parameter is not None
+        keys = (first.parameter.key, second.parameter.key)
+        if keys not in self._shared:
+            before = self._before
+            left, right = (before.structure.allocations[before.inputs[key].variable] for key in keys)
+            shared = pairs(before.places.extent(left, 0), before.places.extent(right, 0))
+            # Finding the races may itself ask what overlaps. It then gets the answer that is always safe.
+            self._shared[keys], self._shared[keys[::-1]] = shared, shared.reverse()
+            for undefined in races.undefined_overlaps(before, left, right):
+                shared = shared.subtract(undefined).coalesce()
+            possible = before.context.possible(shared.wrap())
+            self._shared[keys] = shared if possible else None
+            self._shared[keys[::-1]] = shared.reverse() if possible else None
+        return self._shared[keys]
+
+    def copied_between(self, first: Allocation, second: Allocation) -> bool:
+        """Whether *before* copies between the two arguments."""
+        before = self._before
+        keys = {each.parameter.key for each in (first, second) if each.parameter}
+        for store, load in before.program.copies.items():
+            roots = (*before.structure.roots(store.array), *before.structure.roots(load.array))
+            if keys == {each.parameter.key for each in roots if each.parameter}:
+                return True
+        return False
