@@ -1,1 +1,29 @@
 """Proves that a pass preserved a program, or finds an input on which it did not."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from verifier.api import check, check_dumps, check_pass
+    from verifier.job import Program, UserError
+    from verifier.report.model import FunctionReport, Report
+    from verifier.verdict import Verdict
+
+__all__ = [
+    "FunctionReport",
+    "Program",
+    "Report",
+    "UserError",
+    "Verdict",
+    "check",
+    "check_dumps",
+    "check_pass",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """The API is loaded on first use: the worker and the command import this package too."""
+        if name not in __all__:
+            raise AttributeError(f"module 'verifier' has no attribute '{name}'")
+        return getattr(import_module("verifier.api"), name)

@@ -1,0 +1,1 @@
+"""The `mlir-prove` command: one module for each subcommand."""

@@ -1,0 +1,83 @@
+"""The options that several commands take, and the report that `check` and `pass` end with."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from verifier.api import Settings
+from verifier.cli.output import print_report
+from verifier.files import write_file
+from verifier.job import Options, UserError
+from verifier.report.model import Failure, Report
+from verifier.verdict import ASSUMPTIONS
+
+
+def add_repeatable(parser: ArgumentParser, option: str, metavar: str, description: str) -> None:
+    parser.add_argument(option, action="append", default=[], metavar=metavar, help=description)
+
+
+def add_reading_options(parser: ArgumentParser) -> None:
+    """For any command that reads functions from a file."""
+    add_repeatable(parser, "--function", "NAME", "only this function (repeatable)")
+    parser.add_argument(
+        "--split-input-file", action="store_true", help="read the parts between `// -----` apart"
+    )
+    add_repeatable(parser, "--pure", "OPS", "unknown ops that have no effect: names or globs, with commas")
+    add_repeatable(parser, "--effectful", "OPS", "unknown ops that must neither move nor change")
+    add_limit_options(parser)
+
+
+def add_limit_options(parser: ArgumentParser) -> None:
+    default = Options()
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=default.timeout,
+        metavar="SECONDS",
+        help="for each function (%(default)g)",
+    )
+    parser.add_argument(
+        "--memory-limit",
+        type=int,
+        default=default.memory_limit,
+        metavar="MB",
+        help="for the worker (%(default)s)",
+    )
+    parser.add_argument("--json", action="store_true", help="print one JSON object, for errors too")
+
+
+def add_check_options(parser: ArgumentParser) -> None:
+    add_repeatable(parser, "--assume", "LIST", f"a comma list of: {', '.join(ASSUMPTIONS)}")
+    add_repeatable(parser, "--where", "CONDITION", "narrow the inputs: 'dim(arg0, 0) %% 8 == 0' (repeatable)")
+    add_reading_options(parser)
+    parser.add_argument("--save", type=Path, metavar="DIR", help="write a folder for each counterexample")
+    parser.add_argument("--html", type=Path, metavar="FILE", help="write a self-contained HTML report")
+    parser.add_argument("--markdown", type=Path, metavar="FILE", help="write a report to paste into an issue")
+    parser.add_argument(
+        "--verbose", action="store_true", help="show the matched statements and their relations"
+    )
+    parser.add_argument("--dump-smt", type=Path, metavar="DIR", help="write the SMT queries")
+
+
+def settings_of(arguments: Namespace) -> Settings:
+    """The settings among whichever options the command has."""
+    given = {name: value for name, value in vars(arguments).items() if name in Settings.__optional_keys__}
+    return Settings(**given)  # type: ignore[typeddict-item]
+
+
+def conclude(report: Report, arguments: Namespace) -> int:
+    """A report that cannot be written must not cost the user the results."""
+    try:
+        if arguments.html:
+            from verifier.report.html import html_report
+
+            write_file(arguments.html, html_report(report).encode(errors="backslashreplace"))
+        if arguments.markdown:
+            from verifier.report.markdown import markdown_report
+
+            write_file(arguments.markdown, markdown_report(report).encode(errors="backslashreplace"))
+    except UserError as error:
+        report = replace(report, failure=report.failure or Failure.of(error))
+    return print_report(report, arguments.json)

@@ -1,0 +1,1 @@
+"""Running an opt tool, and reading its per-pass dumps."""

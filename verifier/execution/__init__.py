@@ -1,0 +1,1 @@
+"""Running one function on concrete inputs, for `mlir-prove run`."""

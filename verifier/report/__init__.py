@@ -1,0 +1,1 @@
+"""Results, and their forms: JSON, terminal text, Markdown and HTML."""

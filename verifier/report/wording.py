@@ -1,0 +1,142 @@
+"""What a report says, in plain text. The terminal, Markdown and HTML forms only lay it out."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from verifier.counterexample.model import Counterexample, Input, Picture
+from verifier.job import Program
+from verifier.report.model import IDENTICAL, FunctionReport, Report
+from verifier.verdict import Verdict
+
+STATUSES = ("refuted", "error", "unknown", "proved", "unchanged")
+WIDEST_EXCERPT = 160
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    label: str
+    lines: tuple[str, ...]
+
+
+def counts(functions: Iterable[FunctionReport]) -> dict[str, int]:
+    found = Counter(function.status for function in functions)
+    return {status: found[status] for status in STATUSES}
+
+
+def tally(functions: Iterable[FunctionReport]) -> str:
+    return ", ".join(f"{count} {status}" for status, count in counts(functions).items() if count)
+
+
+def headline(function: FunctionReport) -> str:
+    if function.counterexample:
+        return function.counterexample.summary
+    if cause := function.failure or function.gap:
+        return cause.message
+    return "the same on both sides" if function.method == IDENTICAL else f"{function.method} proof"
+
+
+def conclusion(report: Report) -> str:
+    """What follows the overall verdict."""
+    if culprit := report.first_bad_pass:
+        return f"the first bad pass is {culprit.name} (pass {culprit.position} of {len(report.passes)})"
+    if report.failure:
+        return report.failure.message
+    undecided = [each for each in report.passes if each.report.verdict is not Verdict.PROVED]
+    if undecided:
+        names = ", ".join(f"{each.name} (pass {each.position})" for each in undecided)
+        return f"not proved: {names}; end to end: {tally(report.functions)}"
+    return tally(report.functions)
+
+
+def facts(report: Report, function: FunctionReport) -> list[Fact]:
+    """What explains a verdict, most telling first."""
+    if function.method == IDENTICAL:
+        return []
+    before, after = report.programs(function)
+    found: list[tuple[str, Iterable[str | None]]] = []
+    if example := function.counterexample:
+        found += _refutation(example, before, after)
+        found.append(("affected", [function.affected]))
+    if gap := function.gap:
+        program = after if gap.side == "after" else before
+        place = gap.line and f"{gap.op or 'the op'} at {program.name}:{gap.line}"
+        found += [
+            ("cause", [gap.reason]),
+            ("at", [place, excerpt(program, gap.line)] if place and gap.line else []),
+            ("established", gap.established),
+            ("try", [gap.advice]),
+        ]
+    if function.holds_if:
+        rounding = "refuted by rounding alone; " if example and example.rounding else ""
+        found.append(("holds if", [f"{rounding}proved with --assume {','.join(function.holds_if)}"]))
+    if not function.failure:
+        found.append(("assumed", [", ".join((*function.assumed, *function.where)) or "nothing"]))
+    found += [
+        ("covers" if function.verdict is Verdict.PROVED else "defined on", [function.defined_on]),
+        ("steps", function.steps),
+        ("note", function.notes),
+        ("saved", [function.saved]),
+    ]
+    return [Fact(label, kept) for label, lines in found if (kept := tuple(filter(None, lines)))]
+
+
+def _refutation(
+    example: Counterexample, before: Program, after: Program
+) -> Iterator[tuple[str, Iterable[str | None]]]:
+    yield "inputs", [line for each in example.inputs for line in _input_lines(each)]
+    if mismatch := example.mismatch:
+        yield "before", [f"{mismatch.label} = {mismatch.before}"]
+        yield "after", [f"{mismatch.label} = {mismatch.after}"]
+        if mismatch.differing and mismatch.elements and mismatch.elements > 1:
+            yield "differing", [f"{mismatch.differing} of {mismatch.elements} elements"]
+    if fault := example.fault:
+        yield "iteration", [bindings(fault.iteration)]
+    yield "why", example.explanation
+    place = example.fault.place if example.fault else example.mismatch and example.mismatch.after_place
+    if place:
+        program = after if place.side == "after" else before
+        yield "at", [f"{place.op} at {program.name}:{place.line}", excerpt(program, place.line)]
+    yield "assuming", [example.assumption]
+
+
+def _input_lines(given: Input) -> Iterator[str]:
+    yield f"{given.name or given.key} : {given.spelling} = {given.preview}"
+    if "?" in given.spelling and given.shape:
+        yield f"  of shape {'x'.join(map(str, given.shape))}"
+    if given.rule:
+        yield f"  {given.rule}"
+    if given.cells:
+        yield "  with " + ", ".join(f"{list(cell)} = {value}" for cell, value in given.cells)
+    if place := given.placement:
+        buffer = "its buffer" if place.buffer == given.key else f"the buffer of {place.buffer}"
+        yield f"  at offset {place.offset} of {buffer}, with strides {list(place.strides)}"
+
+
+def bindings(iteration: Iterable[tuple[str, int]]) -> str:
+    return ", ".join(f"{name} = {value}" for name, value in iteration)
+
+
+def clipped(text: str, width: int = WIDEST_EXCERPT) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."
+
+
+def excerpt(program: Program, line: int) -> str:
+    text = "".join(program.text.split("\n", line)[line - 1 : line])
+    return f"{line} | {clipped(text.strip())}"
+
+
+def picture_caption(picture: Picture) -> str:
+    caption = f"The shape is {'x'.join(map(str, picture.shape)) or 'a scalar'}."
+    if picture.block != (1, 1):
+        caption += f" One cell stands for {picture.block[0]}x{picture.block[1]} elements."
+    if len(picture.planes) < picture.total_planes:
+        caption += f" {len(picture.planes)} of {picture.total_planes} slices are kept."
+    return caption
+
+
+def worth_showing(picture: Picture | None) -> bool:
+    return picture is not None and bool(picture.planes) and math.prod(picture.shape) > 1

@@ -1,0 +1,48 @@
+"""The task behind `replay`. Runs in the worker."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from semantics.core.assumptions import assume
+from semantics.core.program import UnsupportedError
+from verifier.counterexample.folder import FolderError
+from verifier.counterexample.replay import replay
+from verifier.job import Job, UserError
+from verifier.report.model import FunctionId, FunctionReport
+from verifier.verdict import Verdict
+from verifier.worker.checking import candidates, lower
+from verifier.worker.protocol import Limit
+from verifier.worker.supervise import blank_report
+
+
+def replay_folder(request: tuple[Path, Job, FunctionId]) -> Iterator[Limit | FunctionReport]:
+    """The verdict is `refuted` if the two still differ, and else `unknown`: one input proves nothing."""
+    folder, job, function = request
+    options = job.options
+    yield Limit(options.setup_timeout)
+    candidate = candidates(job).get(function)
+    if candidate is None or candidate.is_missing:
+        raise UserError(
+            f"{function} is not in both {job.before.name} and {job.after.name}", "missing-function"
+        )
+    yield Limit(options.timeout)
+    pair, reprinted = lower(candidate, options)
+    if isinstance(pair, UserError):
+        raise pair
+    if isinstance(pair, UnsupportedError):
+        raise UserError(f"cannot replay {function}: {pair}", "input")
+    try:
+        result = replay(folder, assume(pair, frozenset(options.assume)))
+    except FolderError as error:
+        raise UserError(f"cannot replay {function}: {error}", "input") from None
+    yield replace(
+        blank_report(function, options),
+        verdict=Verdict.REFUTED if result.counterexample else Verdict.UNKNOWN,
+        method="replay",
+        counterexample=result.counterexample,
+        notes=(result.note,) if result.note else (),
+        reprinted=reprinted,
+    )
