@@ -108,7 +108,7 @@ def check_dumps(
         from verifier.each_pass import check_each
 
         first = None if start is None else read_program(start)
-        history = load_history(dumps, first and first.text)
+        history = load_history(dumps, first.text if first else None)
         folder = None if keep is None else Path(keep)
         first = first or kept(Program(history.start, f"<start of {name_of(dumps)}>"), folder, "00-start.mlir")
         last = kept(Program(history.snapshots[-1].text, f"<end of {name_of(dumps)}>"), folder, "output.mlir")

@@ -11,7 +11,10 @@ from tests.cli.programs import DIFFERENCE, REDUNDANT, SUM, SWAPPED, scalar
 def buggy(tmp_path):
     """A compiler whose one pass turns sums into differences."""
     path = tmp_path / "buggy-opt"
-    path.write_text('#!/bin/sh\nif [ "$2" = --cse ]; then sed s/addi/subi/ "$1"; else cat "$1"; fi\n')
+    path.write_text(
+        '#!/bin/sh\n[ -f "$1" ] && { exec < "$1"; shift; }\n'
+        'if [ "$1" = --cse ]; then sed s/addi/subi/; else cat; fi\n'
+    )
     path.chmod(0o755)
     return path
 

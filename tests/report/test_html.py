@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from verifier import Program, check
 from verifier.report.html import html_report
 
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
@@ -34,6 +35,17 @@ def test_the_input_is_escaped(report):
     html = html_report(report)
     assert "<img" not in html
     assert html.count("</script>") == 1
+
+
+def test_a_real_report_of_a_matrix():
+    def scaled(op):
+        matrix = "tensor<2x3xi8>"
+        head = f"func.func @f(%m: {matrix}) -> {matrix}"
+        return Program(f"{head} {{\n %r = arith.{op} %m, %m : {matrix}\n return %r : {matrix}\n}}")
+
+    html = html_report(check(scaled("addi"), scaled("subi")))
+    assert "The shape is 2x3." in html
+    assert "unspecified in before" not in html
 
 
 def test_the_guilty_line_is_marked_in_view_and_verbatim(page, markup):

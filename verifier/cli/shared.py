@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 from verifier.api import Settings
 from verifier.cli.output import print_report
@@ -64,7 +65,7 @@ def add_check_options(parser: ArgumentParser) -> None:
 def settings_of(arguments: Namespace) -> Settings:
     """The settings among whichever options the command has."""
     given = {name: value for name, value in vars(arguments).items() if name in Settings.__optional_keys__}
-    return Settings(**given)  # type: ignore[typeddict-item]
+    return cast(Settings, given)
 
 
 def conclude(report: Report, arguments: Namespace) -> int:

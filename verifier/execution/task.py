@@ -53,7 +53,7 @@ def run_function(request: RunRequest) -> Iterator[Limit | RunReport]:
         return
     values = gather_inputs(function.parameters, request)
     shown = tuple(
-        _value(each.key, Contents(element_of(each), values[each.key], np.False_))
+        _value(each.key, Contents(element_of(each), values[each.key], np.array(False)))
         for each in function.parameters
     )
     inputs = Inputs(values, world=World(Rule(seed=request.seed)))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from functools import cache
 from pathlib import Path
@@ -34,7 +33,6 @@ def templates() -> Environment:
         DIFFERENT=DIFFERENT,
         UNSPECIFIED=UNSPECIFIED,
     )
-    environment.tests["contains"] = operator.contains
     return environment
 
 

@@ -74,7 +74,8 @@ def facts(report: Report, function: FunctionReport) -> list[Fact]:
         rounding = "refuted by rounding alone; " if example and example.rounding else ""
         found.append(("holds if", [f"{rounding}proved with --assume {','.join(function.holds_if)}"]))
     if not function.failure:
-        found.append(("assumed", [", ".join((*function.assumed, *function.where)) or "nothing"]))
+        assumed = [", ".join((*function.assumed, *function.where)), example.assumption if example else None]
+        found.append(("assumed", assumed if any(assumed) else ["nothing"]))
     found += [
         ("covers" if function.verdict is Verdict.PROVED else "defined on", [function.defined_on]),
         ("steps", function.steps),
@@ -89,8 +90,8 @@ def _refutation(
 ) -> Iterator[tuple[str, Iterable[str | None]]]:
     yield "inputs", [line for each in example.inputs for line in _input_lines(each)]
     if mismatch := example.mismatch:
-        yield "before", [f"{mismatch.label} = {mismatch.before}"]
-        yield "after", [f"{mismatch.label} = {mismatch.after}"]
+        yield "before", [mismatch.before]
+        yield "after", [mismatch.after]
         if mismatch.differing and mismatch.elements and mismatch.elements > 1:
             yield "differing", [f"{mismatch.differing} of {mismatch.elements} elements"]
     if fault := example.fault:
@@ -100,7 +101,6 @@ def _refutation(
     if place:
         program = after if place.side == "after" else before
         yield "at", [f"{place.op} at {program.name}:{place.line}", excerpt(program, place.line)]
-    yield "assuming", [example.assumption]
 
 
 def _input_lines(given: Input) -> Iterator[str]:
