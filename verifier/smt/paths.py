@@ -14,7 +14,7 @@ from verifier.smt.query import Answer, Holds, Query
 from verifier.smt.refinement import refines
 from verifier.smt.terms import Term, Terms
 
-_STEPS_PER_SECOND = 100_000
+_STEPS_PER_SECOND = 60_000
 _MOST_STEPS = 500_000
 """Bounds the memory that terms take."""
 

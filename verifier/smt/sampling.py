@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Hashable, Sequence
-from functools import cache
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cache, partial
+from itertools import islice
 
 from semantics.core.numbers import float_bits, float_value
 from semantics.core.types import Complex, Float, Int, Scalar
@@ -13,8 +14,7 @@ from semantics.interpreter.primitives import fold
 from verifier.smt.query import Fails, Query, model_key
 from verifier.smt.terms import Term, reachable
 
-_MOST_SAMPLES = 16
-_MOST_EVALUATIONS = 4000
+_MOST_EVALUATIONS = 20_000
 
 
 @cache
@@ -44,8 +44,25 @@ def _is_open(term: Term, operands: Sequence[int]) -> bool:
     )
 
 
+def _fills() -> Iterator[Callable[[Scalar], int]]:
+    """Ways to choose the inputs: ordinary values, one edge value everywhere, and mixtures."""
+    chance = random.Random(0)
+
+    def mixed(edginess: float, type: Scalar) -> int:
+        return (
+            chance.choice(_edge_values(type)) if chance.random() < edginess else _ordinary_value(type, chance)
+        )
+
+    def uniform(index: int, type: Scalar) -> int:
+        return _edge_values(type)[index % len(_edge_values(type))]
+
+    yield from (partial(mixed, edginess) for edginess in (0.0, 1.0, 0.5))
+    yield from (partial(uniform, index) for index in range(7))
+    yield from (partial(mixed, edginess) for edginess in (0.0, 1.0, 0.5, 1.0, 0.1, 1.0))
+
+
 def _run(
-    order: Sequence[Term], chance: random.Random, edginess: float
+    order: Sequence[Term], fill: Callable[[Scalar], int]
 ) -> tuple[dict[Term, int | None], dict[Hashable, int]] | None:
     """The value of each term (`None` is poison) on fresh inputs, unless an open choice comes up."""
     values: dict[Term, int | None] = {}
@@ -70,10 +87,7 @@ def _run(
         elif term.primitive == "input":
             key = model_key(term, tuple(known))
             if key not in model:
-                edge = chance.random() < edginess
-                model[key] = (
-                    chance.choice(_edge_values(term.type)) if edge else _ordinary_value(term.type, chance)
-                )
+                model[key] = fill(term.type)
             result = model[key]
         elif _is_open(term, known):
             return None
@@ -94,9 +108,8 @@ def failing_sample(query: Query) -> Fails | None:
     order = reachable(query.roots)
     if any(isinstance(term.type, Complex) for term in order):
         return None
-    chance = random.Random(0)
-    for attempt in range(max(2, min(_MOST_SAMPLES, _MOST_EVALUATIONS // len(order)))):
-        if (run := _run(order, chance, (0.0, 1.0, 0.5)[attempt % 3])) is None:
+    for fill in islice(_fills(), max(2, _MOST_EVALUATIONS // len(order))):
+        if (run := _run(order, fill)) is None:
             continue
         values, model = run
         before, after = values[query.before], values[query.after]

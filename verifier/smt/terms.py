@@ -207,6 +207,15 @@ class Terms:
                 return first.operands[primitive == "imag"]
             case "trunci", "extsi" | "extui" if first.operands[0].type == type and not (flags or first.flags):
                 return first.operands[0]
+            case "convertf", "convertf" if (narrow := _unwidened(first)) and narrow.type == type:
+                return narrow
+            case "oeq" | "one" | "ord" | "olt" | "ole", "convertf":
+                left, right = map(_unwidened, operands)
+                return (
+                    self.apply(primitive, (left, right), type, flags)
+                    if left and right and left.type == right.type
+                    else None
+                )
         if len(operands) != 2:
             return None
         if isinstance(first.type, Int):
@@ -260,6 +269,16 @@ class Terms:
         if left is right and primitive in _REFLEXIVE:
             return self.constant(type, _REFLEXIVE[primitive])
         return None
+
+
+def _unwidened(term: Term) -> Term | None:
+    """The operand of a float conversion that loses nothing."""
+    if term.primitive != "convertf" or term.flags:
+        return None
+    narrow, wide = term.operands[0].type, term.type
+    assert isinstance(narrow, Float) and isinstance(wide, Float)
+    holds_all = narrow.exponent_bits <= wide.exponent_bits and narrow.precision <= wide.precision
+    return term.operands[0] if narrow.ieee and wide.ieee and holds_all else None
 
 
 def _float_identity(primitive: str, left: Term, right: Term) -> Term | None:

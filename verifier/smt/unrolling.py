@@ -13,6 +13,7 @@ from semantics.core.pair import Pair
 from semantics.core.program import Origin
 from verifier.lead import Cell, Lead
 from verifier.smt import obligations
+from verifier.smt.estimate import least_steps
 from verifier.smt.execution import Behaviour, Execution
 from verifier.smt.machine import Bound, Machine, Unreached
 from verifier.smt.memory import row_major
@@ -76,23 +77,26 @@ def prove_exhaustively(
 
 def bounded_leads(pair: Pair, seconds: float, dump: Path | None = None) -> Generator[Lead, None, str]:
     """Yields inputs, on small sizes, on which the sides may differ. Returns in words how far it went."""
-    deadline, searched, stop = time.process_time() + seconds, [], ""
+    deadline = time.process_time() + seconds
+    searched: list[list[int]] = []
+    gaps: list[str] = []
     for shapes in small_shapes(pair.before):
         unrolling = _Unrolling(pair, shapes, _BOUNDED, Solver(deadline - time.process_time(), dump))
         try:
             yield from unrolling.leads()
         except Abandoned as reason:
-            stop = f"; it stopped because {reason}"
+            gaps.append(str(reason))
             break
+        gaps += unrolling.gaps
         if unrolling.meaningful:
-            sizes = "x".join(str(shapes[key][axis]) for key, axis in dynamic_dimensions(pair.before))
-            searched.append((sizes, unrolling.gaps))
+            searched.append([shapes[key][axis] for key, axis in dynamic_dimensions(pair.before)])
     if not searched:
-        return f"no bounded search was completed{stop}"
-    sizes = ", ".join(each for each, _ in searched)
-    gaps = dict.fromkeys(gap for _, found in searched for gap in found)
-    extent = f"at the dynamic sizes {sizes}" if sizes else "at the static sizes"
-    return f"z3 searched all values {extent}{''.join(f', but {gap}' for gap in gaps)}{stop}"
+        extent = "no bounded search was completed"
+    elif searched[0]:
+        extent = f"z3 searched the values at {len(searched)} choices of dynamic sizes up to {max(map(max, searched))}"
+    else:
+        extent = "z3 searched the values at the static sizes"
+    return "; ".join((extent, *dict.fromkeys(gaps)))
 
 
 class _Unrolling:
@@ -112,6 +116,7 @@ class _Unrolling:
         self.uninitialised: UndefinedSource | None = None
 
     def leads(self) -> Iterator[Lead]:
+        self._solver.foresee(least_steps(self._pair.before) + least_steps(self._pair.after))
         for route in routes(self._solver):
             found = 0
             for obligation in self._obligations(route):
@@ -119,6 +124,7 @@ class _Unrolling:
                 if isinstance(answer, Fails):
                     yield self._lead(obligation, answer.model)
                     if (found := found + 1) == _LEADS_PER_PATH:
+                        self.gaps.append("only the first differences were followed")
                         break
                 elif not isinstance(answer, Holds):
                     self._leave("z3 left a query undecided")
