@@ -1,0 +1,23 @@
+"""What the statements that made an array tell about where its cells are."""
+
+from __future__ import annotations
+
+from semantics.core.expressions import Var
+from semantics.core.program import Allocate, Clone, Collapse, Reinterpret, Table, View
+from semantics.dialects import Lowering
+
+
+def is_row_major(cx: Lowering, array: Var) -> bool:
+    """Whether the array is known to be the whole of an allocation, in row-major order."""
+    made = cx.definition(array)
+    while isinstance(made, Collapse):
+        made = cx.definition(made.source)
+    return isinstance(made, Allocate | Clone | Table)
+
+
+def allocation_of(cx: Lowering, array: Var) -> Allocate | Clone | Table | None:
+    """The statement that allocated the array's cells, if only views lie in between."""
+    made = cx.definition(array)
+    while isinstance(made, View | Collapse | Reinterpret):
+        made = cx.definition(made.source)
+    return made if isinstance(made, Allocate | Clone | Table) else None
