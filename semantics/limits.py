@@ -13,6 +13,8 @@ MAX_RANK = 64
 
 MAX_INTEGER_WIDTH = 4096
 
+MAX_DIGITS = MAX_INTEGER_WIDTH // 3
+
 MAX_LOWERED_OPS = 2_000_000
 """Ops in one function once its callees are inlined."""
 

@@ -53,10 +53,6 @@ def _by_name(module: ModuleType) -> dict[str, Definition]:
 
 @cache
 def _built_in(dialect: str) -> Mapping[str, Definition]:
-    from importlib.util import find_spec
-
-    if find_spec(f"semantics.dialects.{dialect}") is None:
-        return {}
     return _by_name(import_module(f"semantics.dialects.{dialect}"))
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from semantics.core.program import UnsupportedError
@@ -16,7 +16,7 @@ from semantics.dialects.func import argument_attribute, has_body, signature
 from semantics.limits import MAX_NESTING
 from semantics.symbols import Module
 from semantics.syntax.attributes import IntegerAttr, SymbolAttr
-from semantics.syntax.ir import Operation, Value
+from semantics.syntax.ir import Block, Operation, Region, Value
 from semantics.syntax.types import I1, MemRefType, ShapedType, TensorType, Type
 
 _DESTINATIONS = ("outs", "outputs", "inits", "init", "dest", "base")
@@ -46,6 +46,27 @@ def deliveries(before: Operation, module: Module, after: Operation) -> list[Deli
     if len(readings) != 1:
         raise UnsupportedError(f"it is not clear how the results of {old} are delivered by {new}")
     return readings[0]
+
+
+def with_allocated_argument(function: Operation, out: Value) -> Operation:
+    """The function without an out-parameter of dynamic size, which the caller would have to make fit.
+
+    Its one use must be as the target of a copy. That becomes a clone, which is sure to fit.
+    """
+    entry, *other_blocks = function.region().blocks
+    copy, *other_uses = [op for op in function.walk() if out in op.operands] or [function]
+    if (
+        other_blocks
+        or other_uses
+        or copy.name != "memref.copy"
+        or copy not in entry.operations
+        or copy.operands[0] is out
+    ):
+        raise UnsupportedError(f"the sizes of the out-parameter {out.name} are left to the caller")
+    clone = replace(copy, name="bufferization.clone", groups={"source": copy.operands[:1]}, results=[out])
+    arguments = [value for value in entry.arguments if value is not out]
+    body = Block(arguments, [clone if op is copy else op for op in entry.operations])
+    return replace(function, regions=[Region([body])])
 
 
 def _compatible(old: Type, new: Type) -> bool:

@@ -25,7 +25,7 @@ from semantics.dialects.func import argument_attribute, inlined_size, lower_body
 from semantics.limits import MAX_LOWERED_OPS
 from semantics.lowering import Lowering
 from semantics.representation import core_type, element_type, passing_of, shape_of
-from semantics.results import Delivery, deliveries
+from semantics.results import Delivery, deliveries, with_allocated_argument
 from semantics.symbols import Module
 from semantics.syntax.affine import AffineMap
 from semantics.syntax.attributes import IntegerAttr
@@ -176,14 +176,15 @@ def _lower_target(
     """Gives what *after* delivers for each result of *before*, with its type."""
     cx = target.cx
     arguments = [target.receive(like) for like in inputs]
+    function = target.op
     for value in target.arguments[len(inputs) :]:
         sizes = [size for size in shape_of(value.type) if size is not None]
         if len(sizes) < len(shape_of(value.type)):
-            raise UnsupportedError(f"the sizes of the out-parameter {value.name} are left to the caller")
-        arguments.append(cx.allocate(element_type(value.type), sizes, Storage.STACK))
-        arguments[-1].name = value.name
-    results = list(zip(lower_body(cx, target.op, arguments), signature(target.op).results, strict=True))
-    buffers = [(variable, value.type) for variable, value in zip(arguments, target.arguments, strict=True)]
+            function = with_allocated_argument(function, value)
+        else:
+            arguments.append(cx.allocate(element_type(value.type), sizes, Storage.STACK))
+    results = list(zip(lower_body(cx, function, arguments), signature(function).results, strict=True))
+    buffers = [(cx.peek(value), value.type) for value in target.arguments]
     delivered = [(buffers if each.in_argument else results)[each.position] for each in plan]
     return [variable for variable, _ in delivered], [type for _, type in delivered]
 

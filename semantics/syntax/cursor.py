@@ -7,13 +7,12 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from semantics.errors import InputError
-from semantics.limits import MAX_INTEGER_WIDTH, MAX_NESTING
+from semantics.limits import MAX_DIGITS, MAX_INTEGER_WIDTH, MAX_NESTING
 from semantics.syntax.tokens import CLOSER, Document, Tokens, tokenize
 
 _Item = TypeVar("_Item")
 _CLOSERS = frozenset(CLOSER.values())
 _ESCAPE = re.compile(r"\\([0-9a-fA-F]{2}|.)")
-_MAX_DIGITS = MAX_INTEGER_WIDTH // 3
 
 
 def unquote(token: str) -> str:
@@ -105,7 +104,7 @@ class Cursor:
         token = self.peek()
         if not token[:1].isdigit() or "." in token:
             raise self.expected("an integer")
-        if len(token) > _MAX_DIGITS:
+        if len(token) > MAX_DIGITS:
             raise self.error(f"integers are limited to {MAX_INTEGER_WIDTH} bits")
         self.position += 1
         return sign * int(token, 16 if token.startswith("0x") else 10)

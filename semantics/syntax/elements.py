@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from semantics.core.numbers import dtype_of, float_bits
 from semantics.core.types import FLOATS, INDEX, Complex, Float, Int
-from semantics.limits import MAX_SPARSE_ELEMENTS
+from semantics.limits import MAX_DIGITS, MAX_INTEGER_WIDTH, MAX_SPARSE_ELEMENTS
 from semantics.syntax.attributes import DenseAttr
 from semantics.syntax.types import ComplexType, FloatType, IndexType, IntegerType, ShapedType, Type
 
@@ -42,6 +42,8 @@ def number_type(type: Type) -> Number | None:
 def integer_literal(kind: Int, text: str) -> int:
     if text in ("true", "false") and kind.width == 1:
         return int(text == "true")
+    if len(text) > MAX_DIGITS:
+        raise ValueError(f"integers are limited to {MAX_INTEGER_WIDTH} bits")
     try:
         value = int(text, 16 if "x" in text else 10)
     except ValueError:

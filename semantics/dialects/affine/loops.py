@@ -8,9 +8,10 @@ from itertools import islice
 
 from semantics.core.expressions import Expr, Var, maximum, minimum
 from semantics.core.program import Axis
-from semantics.core.types import INDEX, Float, Int, Type
+from semantics.core.types import INDEX, Int, Type
 from semantics.dialects import Lowering, Operation, Reader, Value, core_type, op, terminator
 from semantics.dialects.affine.maps import applied, read_map_operands
+from semantics.dialects.arith.atomic_kinds import atomic_primitive
 from semantics.dialects.scf.parallel import in_any_order, read_counters
 from semantics.dialects.scf.sequential import (
     lower_branches,
@@ -21,7 +22,7 @@ from semantics.dialects.scf.sequential import (
 )
 from semantics.syntax import types as mlir
 from semantics.syntax.affine import AffineExpr, AffineMap, AffineSet, Symbol
-from semantics.syntax.attributes import ArrayAttr, Attribute, IntegerAttr, OpaqueAttr, StringAttr
+from semantics.syntax.attributes import ArrayAttr, Attribute, IntegerAttr
 
 YIELD = terminator("affine.yield")
 
@@ -132,50 +133,24 @@ def _parallel_bounds(cx: Lowering, op: Operation, side: str, operands: list[Valu
     return [list(islice(results, size)) for size in sizes]
 
 
-_FLOAT_IDENTITIES = {
-    "addf": 0.0,
-    "mulf": 1.0,
+_IDENTITIES = {
+    **dict.fromkeys(("addf", "addi", "ori", "xori", "maxui"), 0),
+    **dict.fromkeys(("mulf", "muli"), 1),
+    **dict.fromkeys(("andi", "minui"), -1),
+    **dict.fromkeys(("maxnumf", "minnumf"), math.nan),
     "maximumf": -math.inf,
     "minimumf": math.inf,
-    "maxnumf": math.nan,
-    "minnumf": math.nan,
 }
-_INTEGER_IDENTITIES = {"addi": 0, "muli": 1, "andi": -1, "ori": 0, "xori": 0, "maxui": 0, "minui": -1}
-_RENAMED = {
-    "maxf": "maximumf",
-    "minf": "minimumf",
-    "maxs": "maxsi",
-    "maxu": "maxui",
-    "mins": "minsi",
-    "minu": "minui",
-}
-_NUMBERINGS = (
-    "addf addi assign maxf maxs maxu minf mins minu mulf muli ori andi maxnumf minnumf",
-    "addf addi andi assign maxf maxnumf maxs maxu minf minnumf mins minu mulf muli ori xori",
-)
-"""The generic form numbers the kinds, and release 22 renumbered them."""
 
 
 def _reduction(cx: Lowering, kind: Attribute, type: Type) -> tuple[str, Var]:
     """The primitive of a reduction, and its identity."""
-    identities: dict[str, float] = {}
-    if isinstance(type, Float):
-        identities |= _FLOAT_IDENTITIES
-    elif isinstance(type, Int):
-        sign = 1 << (type.width - 1)
-        identities |= {**_INTEGER_IDENTITIES, "maxsi": -sign, "minsi": sign - 1}
-    match kind:
-        case IntegerAttr(number):
-            names = [dict(enumerate(numbering.split())).get(number, "") for numbering in _NUMBERINGS]
-        case StringAttr(name) | OpaqueAttr(_, name):
-            names = [name]
-        case _:
-            names = []
-    primitives = {_RENAMED.get(name, name) for name in names} & identities.keys()
-    if len(primitives) != 1:
-        raise cx.unsupported(f"the reduction {kind} of {type}, whose meaning depends on the release,")
-    primitive = primitives.pop()
-    return primitive, cx.constant(type, identities[primitive])
+    primitive = atomic_primitive(cx, kind, type, may_assign=False)
+    if primitive in _IDENTITIES:
+        return primitive, cx.constant(type, _IDENTITIES[primitive])
+    assert isinstance(type, Int)
+    lowest = -(1 << (type.width - 1))
+    return primitive, cx.constant(type, lowest if primitive == "maxsi" else lowest - 1)
 
 
 @op(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from semantics.core.expressions import Expr, Var, equal
 from semantics.core.program import Axis
-from semantics.core.types import BOOL, Int
+from semantics.core.types import BOOL, INDEX, Int
 from semantics.dialects import Lowering, Operation, Reader, Region, op, terminator
 from semantics.dialects.arith.scalars import signed_value, unsigned_value
 from semantics.dialects.cf.counted import counted_loop
@@ -33,7 +33,9 @@ def read_carried(reader: Reader, op: Operation, keyword: str) -> list[tuple[Argu
     return list(zip(arguments, types, strict=True))
 
 
-def lower_carrying(cx: Lowering, op: Operation, axis: Axis, counter: Expr) -> list[Var]:
+def lower_carrying(
+    cx: Lowering, op: Operation, axis: Axis, counter: Expr, counter_type: Int = INDEX
+) -> list[Var]:
     """A loop whose region takes `counter` and the carried values, which start as the group `inits`."""
     types = result_types(op)
     op.check(
@@ -41,7 +43,7 @@ def lower_carrying(cx: Lowering, op: Operation, axis: Axis, counter: Expr) -> li
     )
     return cx.loop(
         [axis],
-        lambda carried: cx.inline(op.region(), [counter, *carried], types),
+        lambda carried: cx.inline(op.region(), [cx.let(counter, counter_type), *carried], types),
         cx.all(op.groups["inits"]),
         [carried_shape(type) for type in types],
     )
@@ -73,11 +75,11 @@ def for_loop(cx: Lowering, op: Operation) -> list[Var]:
     lower, upper, step = ((unsigned_value if unsigned else signed_value)(cx, bound) for bound in bounds)
     if type != BOOL and (not unsigned or (isinstance(upper, int) and upper <= type.highest)):
         counter = Var(type)
-        return lower_carrying(cx, op, Axis(counter, lower, upper, step), counter)
+        return lower_carrying(cx, op, Axis(counter, lower, upper, step), counter, type)
     # The counter's own type cannot hold the values of the range, so a wider or shifted one stands in.
     shift = 0 if type.width < 64 else type.lowest
     counter = Var(Int(max(64, type.width)))
-    return lower_carrying(cx, op, Axis(counter, lower + shift, upper + shift, step), counter - shift)
+    return lower_carrying(cx, op, Axis(counter, lower + shift, upper + shift, step), counter - shift, type)
 
 
 def read_branches(reader: Reader, op: Operation) -> list[Type]:
