@@ -171,7 +171,7 @@ def expanded(cx: Lowering, op: Operation) -> Var:
     if "static_output_shape" not in op.attributes:
         return expand(cx, source, groups, _implied_sizes(cx, source, groups, type))
     given = op.mixed("output_shape", "static_output_shape")
-    check_shape(op, op.result, [size if isinstance(size, int) else None for size in given])
+    op.check(len(given) == type.rank, f"{type} needs {type.rank} sizes")
     return expand(cx, source, groups, [*_settled(cx, cx.indices(given), type), *element_sizes(type)])
 
 

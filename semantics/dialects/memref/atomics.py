@@ -5,44 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from semantics.core.expressions import Var
-from semantics.core.types import Float, Int
-from semantics.dialects import Lowering, Operation, core_type, op, terminator
+from semantics.dialects import Lowering, Operation, op, terminator
 from semantics.dialects.arrays import cells
 from semantics.dialects.arrays.checks import check_type
+from semantics.dialects.arrays.combiners import atomic_combiner
 from semantics.dialects.memref.access import element_of_memref
-from semantics.syntax.attributes import IntegerAttr
 
 YIELD = terminator("memref.atomic_yield", aliases="std.atomic_yield")
-
-_RENAMED = {
-    "maxs": "maxsi",
-    "mins": "minsi",
-    "maxu": "maxui",
-    "minu": "minui",
-    "maxf": "maximumf",
-    "minf": "minimumf",
-}
-_NUMBERINGS = (
-    "addf addi andi assign maximumf maxnumf maxs maxu minimumf minnumf mins minu mulf muli ori xori",
-    "addf addi assign maximumf maxs maxu minimumf mins minu mulf muli ori andi maxnumf minnumf",
-)
-"""The generic form gives the kind as a position in the first list, or in the second in older releases."""
-
-
-def _primitive(cx: Lowering, op: Operation) -> str:
-    kind, element = op.attributes.get("kind"), core_type(op["value"].type)
-    numberings = [numbering.split() for numbering in _NUMBERINGS]
-    if isinstance(kind, IntegerAttr):
-        names = {each[kind.value] for each in numberings if 0 <= kind.value < len(each)}
-    else:
-        names = {op.keyword("kind")} & {*numberings[0], *_RENAMED}
-    fitting = [
-        name for name in names if name == "assign" or isinstance(element, Float if name[-1] == "f" else Int)
-    ]
-    op.check(fitting, f"its kind is not one for {op['value'].type}")
-    if len(fitting) > 1:
-        raise cx.unsupported(f"a kind that is {' or '.join(sorted(fitting))}, depending on the release,")
-    return _RENAMED.get(fitting[0], fitting[0])
 
 
 def _update(cx: Lowering, op: Operation, new: Callable[[Var], Var]) -> Var:
@@ -62,7 +31,8 @@ def _update(cx: Lowering, op: Operation, new: Callable[[Var], Var]) -> Var:
 )
 def atomic_rmw(cx: Lowering, op: Operation) -> Var:
     check_type(op, op["value"], op.result.type)
-    primitive, value = _primitive(cx, op), cx[op["value"]]
+    value = cx[op["value"]]
+    primitive = atomic_combiner(cx, op.attributes.get("kind"), value.type)
     return _update(cx, op, lambda old: value if primitive == "assign" else cx.apply(primitive, old, value))
 
 
