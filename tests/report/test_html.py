@@ -62,6 +62,8 @@ def test_the_slice_chooser_starts_at_a_difference(page):
     assert shown.get_attribute("d") == "M1 0h2v1h-2z"
     page.select_option("figure select", index=0)
     assert shown.get_attribute("d") == ""
+    page.click(".slices .different")
+    assert shown.get_attribute("d") == "M1 0h2v1h-2z"
 
 
 def test_text_is_readable_in_light_and_dark(page):

@@ -17,7 +17,7 @@ from verifier.files import read_program
 from verifier.job import Program
 from verifier.report.json_form import FORMAT
 from verifier.report.terminal import printable
-from verifier.report.wording import bindings, excerpt
+from verifier.report.wording import excerpt
 from verifier.worker.pool import WORKERS
 
 _EXIT_STATUS = {"completed": 0, "undefined": 1, "unknown": 3}
@@ -62,7 +62,8 @@ def _lines(report: RunReport, program: Program) -> Iterator[str]:
         yield f"{program.name}:{place.line}:{place.column}: {fault.kind} in {place.op}: {fault.message}"
         yield f"  {excerpt(program, place.line)}"
         if fault.iteration:
-            yield f"  in the iteration {bindings(fault.iteration)}"
+            loops = (f"{name or f'loop {depth}'} = {at}" for depth, (name, at) in enumerate(fault.iteration))
+            yield f"  in the iteration {', '.join(loops)}"
     yield f"{report.status}: {report.function}" + (f": {report.gave_up}" if report.gave_up else "")
 
 

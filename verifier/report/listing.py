@@ -19,6 +19,11 @@ class Line:
     text: str
     marked: bool = False
 
+    @property
+    def indent(self) -> int:
+        """Capped, so that a deeply nested line still has room to wrap."""
+        return min(len(self.text) - len(self.text.lstrip()), 30)
+
 
 @dataclass(frozen=True, slots=True)
 class Listing:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from verifier.counterexample.model import Counterexample, Input, Picture
@@ -77,7 +77,11 @@ def facts(report: Report, function: FunctionReport) -> list[Fact]:
         assumed = [", ".join((*function.assumed, *function.where)), example.assumption if example else None]
         found.append(("assumed", assumed if any(assumed) else ["nothing"]))
     found += [
-        ("covers" if function.verdict is Verdict.PROVED else "defined on", [function.defined_on]),
+        (
+            "covers",
+            ["every input and size on which before is defined"] * (function.verdict is Verdict.PROVED),
+        ),
+        ("defined on", [function.defined_on]),
         ("steps", function.steps),
         ("note", function.notes),
         ("saved", [function.saved]),
@@ -88,14 +92,13 @@ def facts(report: Report, function: FunctionReport) -> list[Fact]:
 def _refutation(
     example: Counterexample, before: Program, after: Program
 ) -> Iterator[tuple[str, Iterable[str | None]]]:
-    yield "inputs", [line for each in example.inputs for line in _input_lines(each)]
+    names = {each.key: each.name or each.key for each in example.inputs}
+    yield "inputs", [line for each in example.inputs for line in _input_lines(each, names)]
     if mismatch := example.mismatch:
         yield "before", [mismatch.before]
         yield "after", [mismatch.after]
         if mismatch.differing and mismatch.elements and mismatch.elements > 1:
             yield "differing", [f"{mismatch.differing} of {mismatch.elements} elements"]
-    if fault := example.fault:
-        yield "iteration", [bindings(fault.iteration)]
     yield "why", example.explanation
     place = example.fault.place if example.fault else example.mismatch and example.mismatch.after_place
     if place:
@@ -103,21 +106,21 @@ def _refutation(
         yield "at", [f"{place.op} at {program.name}:{place.line}", excerpt(program, place.line)]
 
 
-def _input_lines(given: Input) -> Iterator[str]:
-    yield f"{given.name or given.key} : {given.spelling} = {given.preview}"
-    if "?" in given.spelling and given.shape:
-        yield f"  of shape {'x'.join(map(str, given.shape))}"
+def _input_lines(given: Input, names: Mapping[str, str]) -> Iterator[str]:
+    sized = "?" in given.spelling or "*" in given.spelling
+    shape = f" of shape {'x'.join(map(str, given.shape))}" if sized and given.shape else ""
+    yield f"{names[given.key]} : {given.spelling}{shape} = {given.preview}"
     if given.rule:
         yield f"  {given.rule}"
     if given.cells:
         yield "  with " + ", ".join(f"{list(cell)} = {value}" for cell, value in given.cells)
     if place := given.placement:
-        buffer = "its buffer" if place.buffer == given.key else f"the buffer of {place.buffer}"
+        buffer = (
+            "its buffer"
+            if place.buffer == given.key
+            else f"the buffer of {names.get(place.buffer, place.buffer)}"
+        )
         yield f"  at offset {place.offset} of {buffer}, with strides {list(place.strides)}"
-
-
-def bindings(iteration: Iterable[tuple[str, int]]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in iteration)
 
 
 def clipped(text: str, width: int = WIDEST_EXCERPT) -> str:
