@@ -7,9 +7,10 @@ if some access finds a painted cell with a number other than its own.
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,9 +41,10 @@ class Access:
     mask: Mask | None = None
 
     def key(self) -> Hashable:
-        """Equal for accesses that touch the same cells in the same iterations, while both are alive."""
+        """Equal for accesses that touch the same cells in the same iterations."""
         cells = self.cells if isinstance(self.cells, Strided) else (self.cells.shape, self.cells.tobytes())
-        return self.buffer, cells, self.writes, self.lanes, id(self.mask)
+        mask = None if self.mask is None else (self.mask.shape, self.mask.tobytes())
+        return self.buffer, cells, self.writes, self.lanes, mask
 
 
 class Party(NamedTuple):
@@ -97,25 +99,33 @@ class Ledger:
         return None
 
     def _plainly_apart(self, entries: Sequence[tuple[Access, int]]) -> bool:
-        """Whether all accesses are the same pattern, in which every iteration has cells of its own."""
-        patterns = set()
+        """Whether one strided set with distinct cells holds all accesses, with a dimension for each axis."""
+        patterns, starts = set(), set()
+        counts: Counter[tuple[Var, int]] = Counter()
+        reaches: Counter[int] = Counter()
         for access, base in entries:
             if not isinstance(access.cells, Strided):
                 return False
-            numbered, inner = [], []
-            for dimension, (size, stride) in enumerate(zip(*access.cells[1:], strict=True)):
-                lane = access.lanes[dimension] if dimension < len(access.lanes) else None
+            start, numbered = access.cells.start, {}
+            inner: Counter[int] = Counter()
+            for lane, size, stride in zip_longest(access.lanes, *access.cells[1:]):
+                first = lane.start if lane else 0
+                start -= first * stride
                 if lane and lane.variable in self.weights:
-                    numbered.append((lane.size, stride, lane))
-                elif size > 1 and stride:
-                    inner.append((size, stride))
-            patterns.add((base, access.cells.start, tuple(numbered), tuple(sorted(inner))))
+                    numbered[lane.variable, stride] = first + lane.size
+                elif stride:
+                    inner[stride] += first + size - 1
+            patterns.add((base, tuple(numbered)))
+            starts.add(start)
+            counts |= Counter(numbered)
+            reaches |= inner
         if len(patterns) != 1:
             return not patterns
-        moves = [(size, stride) for size, stride, _ in numbered] + inner
-        return Strided(
-            0, tuple(size for size, _ in moves), tuple(step for _, step in moves)
-        ).surely_distinct()
+        lowest = min(starts)
+        if spacing := math.gcd(*(start - lowest for start in starts)):
+            reaches[spacing] += (max(starts) - lowest) // spacing
+        shape = (*counts.values(), *(reach + 1 for reach in reaches.values()))
+        return Strided(0, shape, (*(stride for _, stride in counts), *reaches)).surely_distinct()
 
     def _touches(self, buffer: Buffer) -> Iterator[_Touches]:
         for (origin, writes), rows in self._single.get(buffer, {}).items():

@@ -12,6 +12,7 @@ from semantics.interpreter.inputs import Inputs
 from semantics.interpreter.outcome import GaveUpError, Limits, Run, UndefinedError
 from semantics.interpreter.stepper import Stepper
 from semantics.interpreter.tracer import Tracer
+from semantics.interpreter.vectoriser import Vectoriser
 
 
 def run(
@@ -27,12 +28,15 @@ def run(
 
     A traced run takes one element at a time, and keeps a record of each.
     """
-    kind = Tracer if trace else Stepper
-    machine = kind(function, inputs, limits or Limits(), after)
+    kind = Tracer if trace else Vectoriser if vectorise else Stepper
+    return complete(kind(function, inputs, limits or Limits(), after))
+
+
+def complete(machine: Stepper) -> Run:
     try:
         with np.errstate(all="ignore"):
             machine.start()
-            machine.block(function.body)
+            machine.block(machine.function.body)
             outcome = _returned(machine)
     except UndefinedError as error:
         outcome = Run(fault=error.failure)

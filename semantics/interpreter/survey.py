@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeGuard
 
 from semantics.core.expressions import Expr, Term, Var, variables
 from semantics.core.program import (
@@ -26,7 +28,7 @@ from semantics.core.program import (
     View,
     While,
 )
-from semantics.core.traversal import operands, results, walk
+from semantics.core.traversal import blocks, operands, results, walk
 from semantics.core.types import Float
 
 
@@ -76,6 +78,46 @@ def written_arrays(loop: Loop) -> frozenset[Var]:
     return frozenset(_closure(targets, sources) - inside - sources.keys())
 
 
+@dataclass(frozen=True, slots=True)
+class LoopTraits:
+    nested: bool
+    """Whether the body holds a loop."""
+    spreadable: bool
+    """Whether every statement of the body can be run for many iterations at once."""
+    carries: bool
+    """Whether an iteration may hand the next anything but the arrays that it was given."""
+
+
+def traits(loop: Loop) -> LoopTraits:
+    statements = list(walk(loop.body))
+    return LoopTraits(
+        any(isinstance(each, Loop) for each in statements),
+        not any(isinstance(each, Event | While) or _takes_address(each) for each in statements),
+        not all(_hands_on(loop, position) for position in range(len(loop.carried))),
+    )
+
+
+def _takes_address(statement: Statement) -> TypeGuard[Inspect]:
+    return isinstance(statement, Inspect) and statement.property is Property.ADDRESS
+
+
+def _hands_on(loop: Loop, position: int) -> bool:
+    return _origin_of(loop.body.results[position], loop.body) is loop.carried[position]
+
+
+def _origin_of(variable: Var, block: Block) -> Var:
+    """The earliest variable that is sure to be the same, looking through the block's loops and branches."""
+    for statement in reversed(block.statements):
+        if isinstance(statement, Loop | If) and variable in statement.results:
+            position = statement.results.index(variable)
+            if isinstance(statement, Loop):
+                variable = statement.initial[position] if _hands_on(statement, position) else variable
+            else:
+                origins = {_origin_of(each.results[position], each) for each in blocks(statement)}
+                variable = origins.pop() if len(origins) == 1 else variable
+    return variable
+
+
 def exposes_nan_bits(statement: Statement) -> Var | None:
     """The float whose sign or bits the statement turns into something that is observed exactly."""
     if not isinstance(statement, Apply):
@@ -99,9 +141,7 @@ def raw_address_use(function: Function) -> Origin | None:
     for statement in statements:
         for result, source in _flows(statement):
             users[source].append(result)
-    taken = {
-        each.result for each in statements if isinstance(each, Inspect) and each.property is Property.ADDRESS
-    }
+    taken = {each.result for each in statements if _takes_address(each)}
     addresses = _closure(taken, users)
     for statement in statements:
         used = [each in addresses for each in operands(statement)]
