@@ -162,8 +162,10 @@ class Encoding:
         )
 
     def solve(self, seconds: float, dump: Path | None) -> Answer:
-        steps = ("simplify", "propagate-values", "fpa2bv", "simplify", "qfufbv")
-        solver = z3.Then(*steps).solver()
+        # Plain bit-blasting beat z3's own strategies, but too many calls of unknown functions rule it out.
+        search = z3.Cond(z3.Probe("is-qfbv"), z3.Then("bit-blast", "sat"), z3.Tactic("smt"))
+        steps = ("simplify", "fpa2bv", "propagate-values", "simplify", "ackermannize_bv", "simplify")
+        solver = z3.Then(*steps, search).solver()
         solver.set(rlimit=max(1, min(int(seconds * _STEPS_PER_SECOND), 1 << 31)))
         solver.set(timeout=max(1, min(int(seconds * 2000), 1 << 31)))
         solver.add(self.failure())

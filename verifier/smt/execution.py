@@ -204,7 +204,9 @@ class Execution:
                 return self._cell(("table", contents), (), element, position)
             position = position if contents.ndim else 0
             if isinstance(position, int):
-                return self._terms.constant(element, to_bits(element, contents.flat[position]))
+                # A position outside the table is met only on a path that no input takes.
+                bits = to_bits(element, contents.flat[position]) if 0 <= position < contents.size else 0
+                return self._terms.constant(element, bits)
             self._machine.solver.foresee(3 * contents.size)
             cells = {place: cell(place) for place in range(contents.size)}
             return memory.chosen(self._machine.solver, position, cells, self._terms.constant(element, 0))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from verifier.smt.licences import licensed_variants
 from verifier.smt.query import Answer, Fails, Holds, Query, Undecided
-from verifier.smt.sampling import failing_sample
+from verifier.smt.sampling import confirmed, failing_sample
 from verifier.smt.terms import Term, Terms, reachable
 
 __all__ = ["Answer", "Fails", "Holds", "Undecided", "refines"]
@@ -56,6 +56,8 @@ def _solved(query: Query, seconds: float, dump: Path | None) -> Answer:
         answer = Encoding(query, cuts, exact=exact).solve(seconds * share, dump)
         if isinstance(answer, Holds):
             break
+        if isinstance(answer, Fails) and (failure := confirmed(query, answer)):
+            return failure
     return answer
 
 

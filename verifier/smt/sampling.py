@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import islice
 
@@ -13,6 +13,8 @@ from semantics.core.types import Complex, Float, Int, Scalar
 from semantics.interpreter.primitives import fold
 from verifier.smt.query import Fails, Query, model_key
 from verifier.smt.terms import Term, reachable
+
+Fill = Callable[[Scalar], int]
 
 _MOST_EVALUATIONS = 20_000
 
@@ -44,7 +46,7 @@ def _is_open(term: Term, operands: Sequence[int]) -> bool:
     )
 
 
-def _fills() -> Iterator[Callable[[Scalar], int]]:
+def _fills() -> Iterator[Fill]:
     """Ways to choose the inputs: ordinary values, one edge value everywhere, and mixtures."""
     chance = random.Random(0)
 
@@ -58,15 +60,12 @@ def _fills() -> Iterator[Callable[[Scalar], int]]:
 
     yield from (partial(mixed, edginess) for edginess in (0.0, 1.0, 0.5))
     yield from (partial(uniform, index) for index in range(7))
-    yield from (partial(mixed, edginess) for edginess in (0.0, 1.0, 0.5, 1.0, 0.1, 1.0))
+    yield from (partial(mixed, edginess) for edginess in (0.0, 1.0, 0.0, 0.5, 0.0, 1.0, 0.1, 0.0))
 
 
-def _run(
-    order: Sequence[Term], fill: Callable[[Scalar], int]
-) -> tuple[dict[Term, int | None], dict[Hashable, int]] | None:
-    """The value of each term (`None` is poison) on fresh inputs, unless an open choice comes up."""
+def _run(order: Sequence[Term], fill: Fill, model: dict[Hashable, int]) -> dict[Term, int | None] | None:
+    """The value of each term (`None` is poison), unless an open choice comes up. It completes `model`."""
     values: dict[Term, int | None] = {}
-    model: dict[Hashable, int] = {}
     for term in order:
         operands = [values[each] for each in term.operands]
         known = [each for each in operands if each is not None]
@@ -94,7 +93,7 @@ def _run(
         else:
             result = fold(term.primitive, types, known, term.type, term.flags)
         values[term] = result
-    return values, model
+    return values
 
 
 def _differ(type: Scalar, before: int, after: int, signed_zeros: bool) -> bool:
@@ -104,14 +103,14 @@ def _differ(type: Scalar, before: int, after: int, signed_zeros: bool) -> bool:
     return not (math.isnan(left) and math.isnan(right)) and (signed_zeros or left != right)
 
 
-def failing_sample(query: Query) -> Fails | None:
+def _first_failure(query: Query, fills: Iterable[Fill], fixed: Mapping[Hashable, int]) -> Fails | None:
     order = reachable(query.roots)
     if any(isinstance(term.type, Complex) for term in order):
         return None
-    for fill in islice(_fills(), max(2, _MOST_EVALUATIONS // len(order))):
-        if (run := _run(order, fill)) is None:
+    for fill in islice(fills, max(2, _MOST_EVALUATIONS // len(order))):
+        model = dict(fixed)
+        if (values := _run(order, fill, model)) is None:
             continue
-        values, model = run
         before, after = values[query.before], values[query.after]
         if (
             before is not None
@@ -120,3 +119,12 @@ def failing_sample(query: Query) -> Fails | None:
         ):
             return Fails(model)
     return None
+
+
+def failing_sample(query: Query) -> Fails | None:
+    return _first_failure(query, _fills(), {})
+
+
+def confirmed(query: Query, guess: Fails) -> Fails | None:
+    """A true failure that has the values of a model of some abstraction of the query."""
+    return _first_failure(query, islice(_fills(), 1), guess.model)

@@ -93,7 +93,8 @@ def bounded_leads(pair: Pair, seconds: float, dump: Path | None = None) -> Gener
     if not searched:
         extent = "no bounded search was completed"
     elif searched[0]:
-        extent = f"z3 searched the values at {len(searched)} choices of dynamic sizes up to {max(map(max, searched))}"
+        largest = max(map(max, searched))
+        extent = f"z3 searched the values at {len(searched)} choices of dynamic sizes up to {largest}"
     else:
         extent = "z3 searched the values at the static sizes"
     return "; ".join((extent, *dict.fromkeys(gaps)))

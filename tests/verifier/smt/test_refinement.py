@@ -90,7 +90,7 @@ def test_flags_license_one_direction(before, after):
         ("addf_reassoc(addf_reassoc(x, y), y)", "addf(x, addf(x, y))"),
         ("addf_contract(mulf(x, y), z)", "fma(x, y, z)"),
         ("addf(mulf_contract(x, y), z)", "fma(x, y, z)"),
-        ("addf_reassoc(divf(x, y), divf_arcp(z, y))", "addf(mulf(x, divf(1.0, y)), divf(z, y))"),
+        ("addf(divf(x, 3.0), divf_arcp(z, 3.0))", "addf(mulf(x, 0.333333333), divf(z, 3.0))"),
         ("addf(exp_afn(x), divf(y, z))", "addf(exp(x), divf_arcp(y, z))"),
         ("divf(1.0, addf(x, 0.0))", "divf(1.0, x)"),
         ("x", "select(olt(p, y), x, x)"),

@@ -6,7 +6,7 @@ import pytest
 
 from semantics.core.numbers import float_bits
 from semantics.core.primitives import PRIMITIVES
-from semantics.core.types import BOOL, F32, FLOATS, Complex, Int
+from semantics.core.types import BOOL, F16, F32, FLOATS, Complex, Int
 from verifier.smt.encoding import Encoding
 from verifier.smt.query import Holds, Query
 from verifier.smt.terms import Term, Terms
@@ -32,6 +32,10 @@ def candidates(terms, poison):
     others = [x, *(terms.constant(F8, float_bits(F8, each)) for each in (0.0, -0.0, 1.0, -1.0))]
     for name, other, flags in itertools.product(FLOAT_OPS.split(), others, ("", "nnan")):
         yield name, (x, other), F8, flags
+    for wide in (F16, FLOATS["f8E5M2"], FLOATS["f8E3M4"]):
+        widened = [terms.apply("convertf", (each,), wide) for each in (x, terms.variable("y", F8))]
+        yield "convertf", (widened[0],), F8, ""
+        yield from ((name, tuple(widened), BOOL, "") for name in ("oeq", "one", "ord", "olt", "ole"))
     yield "negf", (terms.apply("negf", (x,), F8),), F8, ""
     yield "bitcast", (terms.apply("bitcast", (x,), Int(8)),), F8, ""
     for part in ("real", "imag"):
