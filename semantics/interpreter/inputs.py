@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from semantics.core.numbers import dtype_of
+from semantics.core.program import Table
 from semantics.core.types import Complex, Float, Int, Type
 from semantics.interpreter import floats, integers
 from semantics.interpreter.primitives import from_bits, meaning
@@ -174,8 +175,11 @@ class World:
     """Exceptions, by the event's name, its count from 0, and `result0`... or `operand0`..."""
     tables: Mapping[str, Data] = field(default_factory=dict)
 
-    def table(self, name: str, shape: tuple[int, ...]) -> Data:
-        return self.tables.get(name, Generated(shape, self.rule.salted(name)))
+    def table(self, statement: Table) -> Data:
+        contents = statement.contents
+        if isinstance(contents, str):
+            return self.tables.get(contents, Generated(statement.shape, self.rule.salted(contents)))
+        return np.broadcast_to(contents, statement.shape)
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,15 +5,16 @@ from __future__ import annotations
 import math
 import time
 import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
 
-from semantics.core.expressions import Var
+from semantics.core.expressions import Expr, Var
 from semantics.core.numbers import dtype_of
-from semantics.core.program import Allocate, Clone, Fault, Free, Origin, Storage
+from semantics.core.program import Allocate, Clone, Fault, Free, Origin, Require, Storage
 from semantics.core.types import Array, Type
 from semantics.interpreter.conflicts import Access, Ledger
 from semantics.interpreter.memory import Buffer, Strided, put, take
@@ -32,6 +33,13 @@ def name_of(variable: Var) -> str:
 
 def shown(sizes: Sequence[int]) -> str:
     return "x".join(map(str, sizes)) or "1"
+
+
+def worded(statement: Require, value: Callable[[Expr], object]) -> str:
+    message, *pieces = statement.message.split("{}", len(statement.shown))
+    return message + "".join(
+        f"{value(each)}{piece}" for each, piece in zip(statement.shown, pieces, strict=False)
+    )
 
 
 class Machine:
@@ -55,6 +63,10 @@ class Machine:
         if time.monotonic() > self._deadline:
             raise GaveUpError(f"the run takes more than {self.limits.seconds:.3g} seconds")
         self.next_check = int(min(self.steps + _STEPS_BETWEEN_CHECKS, most))
+
+    def remaining(self) -> Limits:
+        seconds = None if self.limits.seconds is None else max(self._deadline - time.monotonic(), 0)
+        return replace(self.limits, seconds=seconds)
 
     def reserve(self, count: int, element: Type) -> None:
         needed = count * dtype_of(element).itemsize

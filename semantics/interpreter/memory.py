@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -102,9 +103,12 @@ class Buffer:
     freed: Origin | None = None
     writes: WriteLog | None = None
     """Kept from the first `Watch` on."""
+    corner: Cell = ()
+    """If the buffer holds only a part of an array, the first cell of that part."""
 
     def cell(self, position: int) -> Cell:
-        return tuple(int(each) for each in np.unravel_index(position, self.shape))
+        index = np.unravel_index(position, self.shape)
+        return tuple(int(each) + first for each, first in zip_longest(index, self.corner, fillvalue=0))
 
     def read(self, cells: Cells) -> Masked:
         """The values may share memory with the buffer."""

@@ -19,7 +19,7 @@ from semantics.interpreter.arguments import bind
 from semantics.interpreter.conflicts import Conflict, Ledger, weights_of
 from semantics.interpreter.events import Outside
 from semantics.interpreter.inputs import Inputs, materialise
-from semantics.interpreter.machine import Machine, name_of
+from semantics.interpreter.machine import Machine, name_of, worded
 from semantics.interpreter.memory import Buffer, Strided, WriteLog
 from semantics.interpreter.outcome import Choice, Freedom, Limits, Touch
 from semantics.interpreter.primitives import Meaning, from_bits, meaning
@@ -172,10 +172,7 @@ class Stepper(Machine):
 
     def _require(self, statement: program.Require) -> None:
         if not self.evaluate(statement.condition):
-            message, *pieces = statement.message.split("{}", len(statement.shown))
-            for expression, piece in zip(statement.shown, pieces, strict=False):
-                message += f"{self.evaluate(expression)}{piece}"
-            self.fail(statement.fault, statement.origin, message)
+            self.fail(statement.fault, statement.origin, worded(statement, self.evaluate))
 
     def _allocate(self, statement: program.Allocate) -> None:
         array = self.allocate(statement, tuple(map(self.evaluate, statement.sizes)))
@@ -185,11 +182,10 @@ class Stepper(Machine):
     def _table(self, statement: program.Table) -> None:
         if statement.result in self.values:
             return
-        element, contents = statement.result.array.element, statement.contents
+        element = statement.result.array.element
         self.reserve(math.prod(statement.shape), element)
-        if isinstance(contents, str):
-            contents = materialise(self.inputs.world.table(contents, statement.shape), element)
-        array = self.adopt(statement.result, statement.origin, np.broadcast_to(contents, statement.shape))
+        contents = materialise(self.inputs.world.table(statement), element)
+        array = self.adopt(statement.result, statement.origin, contents.reshape(statement.shape))
         array.buffer.read_only = True
         self.values[statement.result] = array
 

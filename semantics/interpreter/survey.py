@@ -19,6 +19,7 @@ from semantics.core.program import (
     If,
     Inspect,
     Let,
+    Load,
     Loop,
     Origin,
     Property,
@@ -29,7 +30,7 @@ from semantics.core.program import (
     While,
 )
 from semantics.core.traversal import blocks, operands, results, walk
-from semantics.core.types import Float
+from semantics.core.types import Array, Float
 
 
 def _flows(statement: Statement) -> Iterator[tuple[Var, Var]]:
@@ -93,7 +94,7 @@ def traits(loop: Loop) -> LoopTraits:
     return LoopTraits(
         any(isinstance(each, Loop) for each in statements),
         not any(isinstance(each, Event | While) or _takes_address(each) for each in statements),
-        not all(_hands_on(loop, position) for position in range(len(loop.carried))),
+        not all(hands_on(loop, position) for position in range(len(loop.carried))),
     )
 
 
@@ -101,7 +102,8 @@ def _takes_address(statement: Statement) -> TypeGuard[Inspect]:
     return isinstance(statement, Inspect) and statement.property is Property.ADDRESS
 
 
-def _hands_on(loop: Loop, position: int) -> bool:
+def hands_on(loop: Loop, position: int) -> bool:
+    """Whether a carried variable is the same in every iteration."""
     return _origin_of(loop.body.results[position], loop.body) is loop.carried[position]
 
 
@@ -111,7 +113,7 @@ def _origin_of(variable: Var, block: Block) -> Var:
         if isinstance(statement, Loop | If) and variable in statement.results:
             position = statement.results.index(variable)
             if isinstance(statement, Loop):
-                variable = statement.initial[position] if _hands_on(statement, position) else variable
+                variable = statement.initial[position] if hands_on(statement, position) else variable
             else:
                 origins = {_origin_of(each.results[position], each) for each in blocks(statement)}
                 variable = origins.pop() if len(origins) == 1 else variable
@@ -135,31 +137,50 @@ def may_expose_nan_bits(function: Function) -> bool:
 
 
 def raw_address_use(function: Function) -> Origin | None:
-    """An op that does more with an address than pass it on or compare it with another for equality."""
+    """An op that does more with an address than move it or compare it with another for equality."""
     statements = list(walk(function.body))
-    users: dict[Var, list[Var]] = defaultdict(list)
+    holders = _address_holders(statements)
+    for statement in statements:
+        used = [each for each in operands(statement) if each in holders]
+        if used and not _keeps_address_opaque(statement, used, holders):
+            return statement.origin
+    shown = (*function.body.results, *(each.variable for each in function.parameters))
+    return None if holders.isdisjoint(shown) else function.returned
+
+
+def _address_holders(statements: Sequence[Statement]) -> set[Var]:
+    """The scalars that may be addresses, and the arrays that may hold some."""
+    reaches: dict[Var, list[Var]] = defaultdict(list)
     for statement in statements:
         for result, source in _flows(statement):
-            users[source].append(result)
-    taken = {each.result for each in statements if _takes_address(each)}
-    addresses = _closure(taken, users)
-    for statement in statements:
-        used = [each in addresses for each in operands(statement)]
-        match statement:
-            case Apply(primitive="eq" | "ne"):
-                harmless = all(used)
-            case Let(value=expression) | If(condition=expression):
-                harmless = _only_compares(expression, addresses)
-            case Apply(primitive="select") | While():
-                harmless = True
-            case Loop(axes=axes):
-                bounds = (bound for axis in axes for bound in (axis.lower, axis.upper, axis.step))
-                harmless = all(addresses.isdisjoint(variables(bound)) for bound in bounds)
-            case _:
-                harmless = False
-        if any(used) and not harmless:
-            return statement.origin
-    return None if addresses.isdisjoint(function.body.results) else function.returned
+            reaches[source].append(result)
+            if isinstance(source.type, Array):
+                reaches[result].append(source)
+        if isinstance(statement, Store):
+            reaches[statement.value].append(statement.array)
+        elif isinstance(statement, Load):
+            reaches[statement.array].append(statement.result)
+    return _closure({each.result for each in statements if _takes_address(each)}, reaches)
+
+
+def _keeps_address_opaque(statement: Statement, used: Sequence[Var], holders: set[Var]) -> bool:
+    numbers: Sequence[Expr]
+    match statement:
+        case Apply(primitive="eq" | "ne"):
+            return len(used) == 2
+        case Let(value=expression) | If(condition=expression):
+            return _only_compares(expression, holders)
+        case Apply(primitive="select") | While() | Inspect() | Free():
+            return True
+        case View() | Collapse() | Reinterpret(byte_shift=None):
+            return list(used) == [statement.source]
+        case Load(index=numbers) | Store(index=numbers):
+            pass
+        case Loop(axes=axes):
+            numbers = [bound for axis in axes for bound in (axis.lower, axis.upper, axis.step)]
+        case _:
+            return False
+    return all(holders.isdisjoint(variables(each)) for each in numbers)
 
 
 def _only_compares(expression: Expr, addresses: set[Var]) -> bool:

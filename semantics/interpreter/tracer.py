@@ -3,13 +3,24 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from semantics.core.expressions import Var
-from semantics.core.program import Apply, Clone, Copy, Event, Function, Load, Origin, Statement, Store
+from semantics.core.program import (
+    Apply,
+    Clone,
+    Copy,
+    Event,
+    Function,
+    Load,
+    Origin,
+    Reinterpret,
+    Statement,
+    Store,
+)
 from semantics.core.types import Array
 from semantics.interpreter import notes
 from semantics.interpreter.inputs import Cell, Inputs
@@ -22,8 +33,17 @@ from semantics.interpreter.views import Reference
 
 
 class Tracer(Stepper):
-    def __init__(self, function: Function, inputs: Inputs, limits: Limits, after: bool) -> None:
+    def __init__(
+        self,
+        function: Function,
+        inputs: Inputs,
+        limits: Limits,
+        after: bool,
+        corners: Mapping[Var, Cell] | None = None,
+    ) -> None:
+        """`corners` is for views whose storage holds only a part of them: where that part begins."""
         super().__init__(function, inputs, limits, after)
+        self._corners = corners or {}
         self._traces: dict[Var, Trace] = {}
         self._cells: dict[Buffer, dict[int, Trace]] = defaultdict(dict)
         self._keys: dict[Buffer, str] = {}
@@ -83,6 +103,8 @@ class Tracer(Stepper):
                 self._traces[result] = Computed(
                     origin, self.values[result], statement.primitive, operands, choices
                 )
+            case Reinterpret(result=result) if result in self._corners:
+                self.values[result].buffer.corner = self._corners[result]
             case _ if result := getattr(statement, "result", None):
                 self._traces[result] = Known(origin, self.values[result])
 
