@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from itertools import islice
 
 from semantics.core.program import Fault
+from semantics.core.types import Int
 from semantics.dialects import Lowering, Operation, Reader, Value, op
 from semantics.syntax.attributes import ArrayAttr
 from semantics.syntax.ir import Block
-from semantics.syntax.types import I1, Type
+from semantics.syntax.types import I1, IntegerType, Type
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,11 +65,12 @@ def _read_switch(reader: Reader, op: Operation) -> list[Type]:
     op.groups["flag"] = [reader.operand()]
     reader.expect(":")
     reader.type_for(op["flag"])
+    width = Int(op.typed(op["flag"], IntegerType).width or 1)
     reader.expect(",", "[", "default", ":")
     op.groups["default"] = _read_edge(reader, op)
     values, counts = [], []
     while reader.accept(","):
-        values.append(reader.integer())
+        values.append(width.wrap(reader.integer()))
         reader.expect(":")
         arguments = _read_edge(reader, op)
         op.groups["cases"] += arguments

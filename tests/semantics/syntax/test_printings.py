@@ -19,11 +19,16 @@ SAMPLER = Path(__file__).with_name("sampler.mlir").read_text()
 GENERIC = ("--mlir-print-op-generic", "--mlir-print-debuginfo")
 
 
+def sampler_for(tool):
+    """IREE has no index dialect."""
+    return re.sub(r".*= index\..*\n", "", SAMPLER) if tool == "iree-opt" else SAMPLER
+
+
 def printed(tool, *flags):
     if shutil.which(tool) is None:
         pytest.skip(f"{tool} is not installed")
     command = [tool, "--allow-unregistered-dialect", *flags]
-    return subprocess.run(command, input=SAMPLER, capture_output=True, text=True, check=True).stdout
+    return subprocess.run(command, input=sampler_for(tool), capture_output=True, text=True, check=True).stdout
 
 
 def core(function):
@@ -39,7 +44,7 @@ def cores(text):
 @pytest.mark.parametrize("flags", [(), GENERIC], ids=["custom", "generic"])
 @pytest.mark.parametrize("tool", ["mlir-opt-22", "iree-opt"])
 def test_every_printing_lowers_alike(tool, flags):
-    assert cores(printed(tool, *flags)) == cores(SAMPLER)
+    assert cores(printed(tool, *flags)) == cores(sampler_for(tool))
 
 
 def test_printing_leaves_every_function_identical():
