@@ -70,6 +70,34 @@ def test_where_narrows_the_inputs(prove):
     assert prove(*CHECK, "--where", "arg1 ==").status == 2
 
 
+def test_declaring_an_unknown_op(prove):
+    def program(second):
+        call = '"my.op"(%x) : (i32) -> i32'
+        body = f"%a = {call}\n {f'%b = {call}' if second == '%b' else ''}\n return %a, {second} : i32, i32"
+        return f"func.func @f(%x: i32) -> (i32, i32) {{\n {body}\n}}"
+
+    assert prove(*CHECK, a=program("%b"), b=program("%a")).status == 3
+    assert prove(*CHECK, "--pure", "other.op,my.*").status == 0
+    assert prove(*CHECK, "--effectful", "my.op", "--save", "out").status == 1
+    assert prove("replay", "out/f").status == 1
+
+
+def test_an_unsupported_op_is_quoted_from_its_own_side(prove):
+    recursive = scalar("func.call @f(%x, %y) : (i32, i32) -> i32 //")
+    ran = prove(*CHECK, a=scalar(SUM), b="\n" + recursive)
+    assert ran.status == 3
+    assert "func.call at b.mlir:3" in ran.out
+
+
+def test_queries_and_reports_on_request(prove, tmp_path):
+    options = ("--dump-smt", "smt", "--html", "r/a.html", "--markdown", "r/a.md", "--json")
+    doubled = scalar("arith.muli %x, %two").replace("{\n", "{\n  %two = arith.constant 2 : i32\n")
+    ran = prove(*CHECK, *options, a=scalar("arith.addi %x, %x"), b=doubled)
+    assert ran.status == 0
+    assert any("assert" in query.read_text() for query in (tmp_path / "smt").rglob("*.smt2"))
+    assert all("proved" in (tmp_path / "r" / name).read_text() for name in ("a.html", "a.md"))
+
+
 def test_standard_input_with_a_byte_order_mark(prove, monkeypatch):
     text = "\ufeff" + scalar(SUM).replace("\n", "\r\n")
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(text.encode())))

@@ -46,7 +46,7 @@ def assert_nested_passes_are_regrouped(history):
 
 @pytest.mark.parametrize("name", TOOLS)
 def test_recording_a_nested_pipeline(name):
-    history = record(Invocation(tool(name), (NESTED,)), TWO.encode(), 60)
+    history = record(Invocation(tool(name), (NESTED, "--mlir-print-op-generic")), TWO.encode(), 60)
     assert_nested_passes_are_regrouped(history)
     assert len(history.snapshots) == 3, "the inliner's own canonicalize is part of the inliner"
     assert history.start.count("arith.addi") == 2

@@ -47,8 +47,9 @@ def record(compiler: Invocation, source: str | bytes, seconds: float) -> History
     # Up to MLIR 14 these flags had no prefix.
     for prefix in ("--mlir-", "--"):
         flags = (*(prefix + flag for flag in _DUMP_FLAGS), "--mlir-disable-threading")
-        repeated = {flag.lstrip("-") for flag in flags}
-        kept = (flag for flag in compiler.flags if flag.lstrip("-") not in repeated)
+        # Old releases refuse a flag that is given twice, and the generic form hides where functions lie.
+        dropped = {"mlir-print-op-generic", *(flag.lstrip("-") for flag in flags)}
+        kept = (flag for flag in compiler.flags if flag.lstrip("-") not in dropped)
         done = run_tool(replace(compiler, flags=(*flags, *kept)), source, seconds)
         if f"Unknown command line argument '{flags[0]}'" not in done.log:
             break

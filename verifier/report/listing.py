@@ -49,7 +49,7 @@ def _marked(function: FunctionReport, side: Side) -> frozenset[int]:
     if function.counterexample:
         return function.counterexample.lines(side)
     gap = function.gap
-    return frozenset([gap.line] if gap and gap.line and (gap.side or "before") == side else [])
+    return frozenset([gap.line] if gap and gap.line and gap.side == side else [])
 
 
 def _lines(text: str, marked: frozenset[int], name: str, budget: int) -> Iterator[Line]:

@@ -62,11 +62,10 @@ def facts(report: Report, function: FunctionReport) -> list[Fact]:
         found += _refutation(example, before, after)
         found.append(("affected", [function.affected]))
     if gap := function.gap:
-        program = after if gap.side == "after" else before
-        place = gap.line and f"{gap.op or 'the op'} at {program.name}:{gap.line}"
+        program = {"before": before, "after": after}.get(gap.side or "")
         found += [
             ("cause", [gap.reason]),
-            ("at", [place, excerpt(program, gap.line)] if place and gap.line else []),
+            ("at", _located(gap.op or "the op", gap.line, program) if gap.line else []),
             ("established", gap.established),
             ("try", [gap.advice]),
         ]
@@ -102,8 +101,11 @@ def _refutation(
     yield "why", example.explanation
     place = example.fault.place if example.fault else example.mismatch and example.mismatch.after_place
     if place:
-        program = after if place.side == "after" else before
-        yield "at", [f"{place.op} at {program.name}:{place.line}", excerpt(program, place.line)]
+        yield "at", _located(place.op, place.line, after if place.side == "after" else before)
+
+
+def _located(op: str, line: int, program: Program | None) -> list[str]:
+    return [f"{op} at {program.name}:{line}", excerpt(program, line)] if program else [f"{op} at line {line}"]
 
 
 def _input_lines(given: Input, names: Mapping[str, str]) -> Iterator[str]:

@@ -169,5 +169,5 @@ def _events(pair: Pair) -> list[str]:
 
 def _unsupported(error: UnsupportedError) -> Gap:
     op, line = (error.origin.op, error.origin.line) if error.origin else (None, None)
-    side = "after" if str(error).endswith("(in after)") else "before"
+    side = next((side for side in ("before", "after") if str(error).endswith(f"(in {side})")), None)
     return Gap("unsupported", str(error), side, op, line, advice=_UNSUPPORTED_ADVICE)

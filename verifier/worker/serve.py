@@ -9,6 +9,7 @@ import pickle
 import resource
 import signal
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
@@ -19,6 +20,7 @@ from verifier.worker.protocol import Finished, Limit, Request, internal_fault
 _STACK_BYTES = 120 << 20
 _RECURSION_LIMIT = 50_000
 _ALARM_MARGIN = 30
+_SECONDS_BETWEEN_COLLECTIONS = 1.0
 
 
 def serve(lifeline: int) -> None:
@@ -34,12 +36,17 @@ def serve(lifeline: int) -> None:
     with suppress(Exception):
         import_module("verifier.worker.reading")
     gc.freeze()
+    collected = time.process_time()
     with suppress(EOFError):
         while True:
             for message in _answer(pickle.load(sys.stdin.buffer)):
                 replies.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
                 replies.flush()
             signal.alarm(0)
+            # Cycles may hold large arrays, which must not count against the next task's memory.
+            if time.process_time() > collected + _SECONDS_BETWEEN_COLLECTIONS:
+                gc.collect()
+                collected = time.process_time()
 
 
 def _die_with_supervisor(lifeline: int) -> None:
