@@ -19,8 +19,9 @@ from verifier.smt.query import Answer, Fails, Holds, Query, Undecided, model_key
 from verifier.smt.scalars import Bits, Formula, is_nan, quiet_nan, width_of
 from verifier.smt.terms import Term, reachable
 
-_STEPS_PER_SECOND = 4_000_000
+_STEPS_PER_SECOND = 5_000_000
 """z3's resource count stops a search at the same point on every machine; the clock is only a backstop."""
+_QUICK_STEPS = 100_000
 
 _EITHER_ZERO = ("maxnumf", "minnumf")
 _ANY_NAN = scalars.ROUNDS | {"maximumf", "minimumf", *_EITHER_ZERO}
@@ -162,19 +163,18 @@ class Encoding:
         )
 
     def solve(self, seconds: float, dump: Path | None) -> Answer:
-        # Plain bit-blasting beat z3's own strategies, but too many calls of unknown functions rule it out.
-        search = z3.Cond(z3.Probe("is-qfbv"), z3.Then("bit-blast", "sat"), z3.Tactic("smt"))
-        steps = ("simplify", "fpa2bv", "propagate-values", "simplify", "ackermannize_bv", "simplify")
-        solver = z3.Then(*steps, search).solver()
-        solver.set(rlimit=max(1, min(int(seconds * _STEPS_PER_SECOND), 1 << 31)))
-        solver.set(timeout=max(1, min(int(seconds * 2000), 1 << 31)))
-        solver.add(self.failure())
+        """A long search runs in a new context, which is costly, so as not to depend on earlier queries."""
+        failure, steps = self.failure(), int(seconds * _STEPS_PER_SECOND)
+        solver = _solver(failure, min(steps, _QUICK_STEPS), seconds)
         if dump is not None:
             _write(solver.to_smt2(), dump)
         outcome = solver.check()
-        if outcome == z3.unsat:
-            return Holds()
-        return Fails(self._inputs(solver.model())) if outcome == z3.sat else Undecided()
+        if outcome == z3.unknown and steps > _QUICK_STEPS:
+            solver = _solver(failure.translate(z3.Context()), steps, seconds)
+            outcome = solver.check()
+        if outcome == z3.sat:
+            return Fails(self._inputs(solver.model().translate(failure.ctx)))
+        return Holds() if outcome == z3.unsat else Undecided()
 
     def _inputs(self, model: Any) -> dict[Hashable, int]:
         def number(term: Term) -> int:
@@ -190,6 +190,18 @@ class Encoding:
             and all(each in self._values for each in term.operands)
             and not (term.may_be_poison and z3.is_true(model.eval(self._poison[term], model_completion=True)))
         }
+
+
+def _solver(formula: Formula, steps: int, seconds: float) -> Any:
+    """Plain bit-blasting beats z3's own strategies, but many calls of unknown functions rule it out."""
+    context = formula.ctx
+    blast = z3.Then("bit-blast", "sat", ctx=context)
+    search = z3.Cond(z3.Probe("is-qfbv", context), blast, z3.Tactic("smt", context), context)
+    preparation = ("simplify", "fpa2bv", "propagate-values", "simplify", "ackermannize_bv", "simplify")
+    solver = z3.Then(*preparation, search, ctx=context).solver()
+    solver.set(rlimit=max(1, min(steps, 1 << 31)), timeout=max(1, min(int(seconds * 2000), 1 << 31)))
+    solver.add(formula)
+    return solver
 
 
 def _one_nan(type: Scalar, bits: Bits) -> Bits:

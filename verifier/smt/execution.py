@@ -6,18 +6,18 @@ import itertools
 import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 from semantics.core import program as core
 from semantics.core.expressions import Expr, Var, variables
-from semantics.core.program import Fault, Origin, Passing, Property, Storage
-from semantics.core.types import INDEX, Array, Int, Scalar, Type
-from semantics.interpreter.primitives import to_bits
-from verifier.smt import memory
+from semantics.core.program import Fault, Origin, Property, Storage
+from semantics.core.types import INDEX, Array, Int, Type
+from verifier.smt import inputs, memory
 from verifier.smt.integers import Exact, between, combine, exact, truth, wrapped
 from verifier.smt.machine import Machine, Unreached, scalar
 from verifier.smt.memory import Access, Allocation, Window
+from verifier.smt.overlap import Starts
 from verifier.smt.paths import Abandoned, BeyondBound
 from verifier.smt.shapes import Shapes
 from verifier.smt.terms import Term
@@ -43,7 +43,7 @@ class Occurrence:
 class Behaviour:
     results: tuple[Shown, ...]
     events: tuple[Occurrence, ...]
-    arguments: Mapping[str, Allocation]
+    arguments: Mapping[str, Window]
 
 
 @dataclass(slots=True, eq=False)
@@ -66,45 +66,18 @@ class Execution:
         self._repeats = 1
         """How often the current statement is expected to run."""
 
-    def run(self, function: core.Function, shapes: Shapes) -> Behaviour:
+    def run(self, function: core.Function, shapes: Shapes, starts: Starts) -> Behaviour:
         """Raises `Unreached` if the function is undefined all along the path."""
         self._machine.origin = function.origin
-        arguments = {}
-        for parameter in function.parameters:
-            value = self._values[parameter.variable] = self._argument(parameter, shapes[parameter.key])
+        arguments: dict[str, Window] = {}
+        values = inputs.arguments(self._machine, function, shapes, starts)
+        for parameter, value in zip(function.parameters, values, strict=True):
+            self._values[parameter.variable] = value
             if isinstance(value, Window):
-                arguments[parameter.key] = value.allocation
+                arguments[parameter.key] = value
         self._block(function.body)
         self._machine.origin = function.returned
         return Behaviour(tuple(map(self._shown, function.body.results)), tuple(self._events), arguments)
-
-    def _argument(self, parameter: core.Parameter, shape: tuple[int, ...]) -> Value:
-        storage = Storage.HEAP if parameter.passing is Passing.MEMREF else Storage.VALUE
-        value = self._unknown(parameter.key, parameter.variable, shape, storage)
-        if isinstance(value, Window):
-            fits = all(static in (None, size) for static, size in zip(parameter.shape, shape, strict=True))
-            self._machine.check(fits, Fault.SIZE_MISMATCH)
-            dense = parameter.offset == 0 and parameter.strides in (None, value.strides)
-            value.allocation.key = parameter.key
-            value.allocation.layout_known = dense or not self._machine.bound.exhaustive
-        return value
-
-    def _unknown(
-        self,
-        name: Hashable,
-        like: Var,
-        shape: tuple[int, ...],
-        storage: Storage,
-        operands: Sequence[Term] = (),
-    ) -> Term | Window:
-        """An input. An array is a function of the row-major position."""
-        if not isinstance(like.type, Array):
-            return self._terms.call(name, operands, like.type)
-        element = scalar(like.type.element)
-        return self._machine.allocate(element, shape, storage, partial(self._cell, name, operands, element))
-
-    def _cell(self, name: Hashable, operands: Sequence[Term], element: Scalar, position: Exact) -> Term:
-        return self._terms.call(name, (*operands, wrapped(self._terms, position, INDEX)), element)
 
     def _shown(self, variable: Var) -> Shown:
         value = self._values[variable]
@@ -197,23 +170,7 @@ class Execution:
         )
 
     def _table(self, statement: core.Table) -> Value:
-        contents, element = statement.contents, scalar(statement.result.array.element)
-
-        def cell(position: Exact) -> Term:
-            if isinstance(contents, str):
-                return self._cell(("table", contents), (), element, position)
-            position = position if contents.ndim else 0
-            if isinstance(position, int):
-                # A position outside the table is met only on a path that no input takes.
-                bits = to_bits(element, contents.flat[position]) if 0 <= position < contents.size else 0
-                return self._terms.constant(element, bits)
-            self._machine.solver.foresee(3 * contents.size)
-            cells = {place: cell(place) for place in range(contents.size)}
-            return memory.chosen(self._machine.solver, position, cells, self._terms.constant(element, 0))
-
-        table = self._machine.allocate(element, statement.shape, Storage.VALUE, cache(cell))
-        table.allocation.read_only = True
-        return table
+        return inputs.table(self._machine, statement)
 
     def _clone(self, statement: core.Clone) -> Value:
         clone = self._machine.clone(self._values[statement.source], statement.storage)
@@ -252,7 +209,7 @@ class Execution:
     def _laid_out(self, array: Var) -> Window:
         window: Window = self._values[array]
         if not window.allocation.layout_known:
-            raise Abandoned(f"the layout of {window.allocation.key} is read")
+            raise Abandoned("the layout of an argument is read")
         return window
 
     def _reinterpret(self, statement: core.Reinterpret) -> Value:
@@ -278,6 +235,8 @@ class Execution:
     def _address(self, allocation: Allocation) -> Term:
         """Only an argument has the same address on both sides. That of a dead allocation may be reused."""
         machine, terms, addresses = self._machine, self._terms, self._addresses
+        if allocation.shared:
+            raise Abandoned("the address of an argument that may overlap another is read")
         if allocation not in addresses:
             address = terms.variable(("address", allocation.key or (machine.after, len(addresses))), INDEX)
             machine.note(allocation, changed=True)
@@ -411,15 +370,17 @@ class Execution:
         for index in statement.written:
             window = self._values[statement.operands[index]]
             if not window.allocation.read_only:
-                fresh = partial(self._cell, (name, "operand", index), arguments, window.allocation.element)
+                fresh = partial(
+                    inputs.cell, self._terms, (name, "operand", index), arguments, window.allocation.element
+                )
                 machine.store(window, window.positions(machine.solver), list(map(fresh, range(window.size))))
         for index, result in enumerate(statement.results):
             sizes = statement.shapes[index] if statement.shapes else ()
             if None in sizes and machine.bound.exhaustive:
                 raise Abandoned(f"{statement.origin} gives a dynamic size")
             shape = tuple(2 if size is None else size for size in sizes)
-            self._values[result] = self._unknown(
-                (name, "result", index, shape), result, shape, Storage.HEAP, arguments
+            self._values[result] = inputs.unknown(
+                machine, (name, "result", index, shape), result.type, shape, Storage.HEAP, arguments
             )
 
 

@@ -180,6 +180,8 @@ class Machine:
 
     def free(self, allocation: Allocation, *, scope_exit: bool) -> None:
         self.settle_guard()
+        if allocation.shared:
+            raise Abandoned("an argument that may overlap another is freed")
         expected = Storage.STACK if scope_exit else Storage.HEAP
         self.check(allocation.live and allocation.storage is expected, Fault.INVALID_FREE)
         if self.parallel_depth:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from semantics.core.program import Origin, Storage
+from semantics.core.program import Origin, Parameter, Storage
 from semantics.core.types import Scalar
 from verifier.smt.integers import Exact, combine, truth
 from verifier.smt.paths import Solver
@@ -30,6 +30,8 @@ class Allocation:
     """The parameter that it stands for."""
     layout_known: bool = True
     """False if row-major positions only stand in for the strides of an argument."""
+    shared: bool = False
+    """Whether it holds several arguments, each with an aligned pointer of its own."""
     cells: dict[int, Term] = field(default_factory=dict)
 
 
@@ -68,6 +70,10 @@ class Window:
 
 def row_major(shape: Sequence[int]) -> tuple[int, ...]:
     return tuple(math.prod(shape[dimension + 1 :]) for dimension in range(len(shape)))
+
+
+def is_dense(parameter: Parameter, shape: Sequence[int]) -> bool:
+    return parameter.offset == 0 and parameter.strides in (None, row_major(shape))
 
 
 def whole(allocation: Allocation, shape: tuple[int, ...]) -> Window:

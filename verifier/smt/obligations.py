@@ -11,7 +11,6 @@ from verifier.smt import memory
 from verifier.smt.execution import Behaviour, Shown
 from verifier.smt.machine import Machine
 from verifier.smt.paths import Route
-from verifier.smt.shapes import Shapes
 from verifier.smt.terms import Term
 
 
@@ -34,25 +33,26 @@ def no_faults(after: Machine) -> Iterator[Obligation]:
         yield Obligation(after.terms.true, each.condition, after.route.facts[: each.facts], each.origin.line)
 
 
-def same_behaviour(
-    pair: Pair, route: Route, shapes: Shapes, before: Behaviour, after: Behaviour
-) -> Iterator[Obligation]:
+def same_behaviour(pair: Pair, route: Route, before: Behaviour, after: Behaviour) -> Iterator[Obligation]:
     yield from _same_events(route, before, after)
     for index, shown in enumerate(zip(before.results, after.results, strict=True)):
         yield from _same_value(route, *shown, f"result{index}")
     for parameter in pair.observed():
-        mine, theirs = before.arguments[parameter.key], after.arguments[parameter.key]
+        window = before.arguments[parameter.key]
+        mine, theirs = window.allocation, after.arguments[parameter.key].allocation
         if not mine.live:
             continue
         if not theirs.live:
             yield _impossible(route)
+        assert isinstance(window.offset, int)
         written = {} if parameter.passing is Passing.VALUE else mine.cells
         for position in sorted(written.keys() | theirs.cells.keys()):
-            expected = written.get(position) or mine.initial(position)
-            output = (parameter.key, shapes[parameter.key], position)
-            yield Obligation(
-                expected, memory.read(route.solver, theirs, position), route.facts, output=output
-            )
+            if 0 <= position - window.offset < window.size:
+                expected = written.get(position) or mine.initial(position)
+                output = (parameter.key, window.shape, position - window.offset)
+                yield Obligation(
+                    expected, memory.read(route.solver, theirs, position), route.facts, output=output
+                )
 
 
 def _impossible(route: Route, line: int | None = None) -> Obligation:
@@ -86,19 +86,8 @@ def shown_cells(pair: Pair, behaviour: Behaviour) -> Iterator[Term]:
     for shown in (*behaviour.results, *operands):
         yield from shown.cells
     for parameter in pair.observed():
-        allocation = behaviour.arguments[parameter.key]
+        allocation = behaviour.arguments[parameter.key].allocation
         if allocation.live and parameter.passing is not Passing.VALUE:
             yield from allocation.cells.values()
             if len(allocation.cells) < allocation.size:
                 yield allocation.initial(0)
-
-
-def overlap_is_harmless(pair: Pair, before: Machine, after: Machine) -> bool:
-    """Whether runs on separate arguments also stand for runs on overlapping ones.
-
-    If no argument changes, overlap only makes some inputs equal. If just one is touched, the others show
-    the same cells of it on both sides.
-    """
-    keys = {each.key for each in pair.overlapping()}
-    touches = [each for side in (before, after) for each in side.touched.items() if each[0] in keys]
-    return len({key for key, _ in touches}) < 2 or not any(changed for _, changed in touches)

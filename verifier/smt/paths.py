@@ -33,7 +33,7 @@ class Solver:
     def __init__(self, seconds: float, dump: Path | None) -> None:
         self.terms = Terms()
         self._most_steps = min(int(seconds * _STEPS_PER_SECOND), _MOST_STEPS)
-        self._steps = 0
+        self.steps = 0
         self._deadline = time.process_time() + seconds
         self._dump = dump
         self._answers: dict[Query, Answer] = {}
@@ -43,8 +43,8 @@ class Solver:
             raise Abandoned("there is too much to unroll")
 
     def spend(self, steps: int) -> None:
-        self._steps += steps
-        self.foresee(self._steps)
+        self.steps += steps
+        self.foresee(self.steps)
 
     def refines(self, before: Term, after: Term, given: Sequence[Term], signed_zeros: bool = True) -> Answer:
         query = Query(before, after, tuple(given), signed_zeros)

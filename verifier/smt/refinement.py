@@ -12,6 +12,13 @@ from verifier.smt.terms import Term, Terms, reachable
 
 __all__ = ["Answer", "Fails", "Holds", "Undecided", "refines"]
 
+_FIRST_SAMPLES = 14
+_MORE_SAMPLES = 200
+"""These cost less than the smallest bit-exact query about rounding."""
+
+_TERMS_PER_SECOND = 3000
+"""Building a formula takes time too, which z3's own limits do not count."""
+
 
 def refines(
     terms: Terms,
@@ -38,7 +45,7 @@ def refines(
         variants[variant] = None
     # Matching hides what is known of a matched term, so the query as it was asked comes last.
     variants[Query(before, after, query.given, variant.signed_zeros)] = None
-    samples = {each: failing_sample(each) for each in variants}
+    samples = {each: failing_sample(each, _FIRST_SAMPLES) for each in variants}
     hopeful = [each for each, sample in samples.items() if sample is None]
     answer: Answer = Undecided()
     for variant in hopeful:
@@ -53,10 +60,13 @@ def _solved(query: Query, seconds: float, dump: Path | None) -> Answer:
 
     answer: Answer = Undecided()
     for cuts, exact, share in _abstractions(query):
+        if len(reachable(query.roots, cuts)) > _TERMS_PER_SECOND * max(seconds, 0.1):
+            return Undecided()
         answer = Encoding(query, cuts, exact=exact).solve(seconds * share, dump)
         if isinstance(answer, Holds):
             break
-        if isinstance(answer, Fails) and (failure := confirmed(query, answer)):
+        failure = confirmed(query, answer) if isinstance(answer, Fails) else None
+        if failure := failure or (None if exact else failing_sample(query, _MORE_SAMPLES)):
             return failure
     return answer
 

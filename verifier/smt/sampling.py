@@ -6,7 +6,7 @@ import math
 import random
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
-from itertools import islice
+from itertools import cycle, islice
 
 from semantics.core.numbers import float_bits, float_value
 from semantics.core.types import Complex, Float, Int, Scalar
@@ -60,7 +60,7 @@ def _fills() -> Iterator[Fill]:
 
     yield from (partial(mixed, edginess) for edginess in (0.0, 1.0, 0.5))
     yield from (partial(uniform, index) for index in range(7))
-    yield from (partial(mixed, edginess) for edginess in (0.0, 1.0, 0.0, 0.5, 0.0, 1.0, 0.1, 0.0))
+    yield from (partial(mixed, edginess) for edginess in cycle((0.0, 1.0, 0.5, 0.5, 0.1)))
 
 
 def _run(order: Sequence[Term], fill: Fill, model: dict[Hashable, int]) -> dict[Term, int | None] | None:
@@ -121,8 +121,8 @@ def _first_failure(query: Query, fills: Iterable[Fill], fixed: Mapping[Hashable,
     return None
 
 
-def failing_sample(query: Query) -> Fails | None:
-    return _first_failure(query, _fills(), {})
+def failing_sample(query: Query, samples: int) -> Fails | None:
+    return _first_failure(query, islice(_fills(), samples), {})
 
 
 def confirmed(query: Query, guess: Fails) -> Fails | None:

@@ -12,12 +12,13 @@ from pathlib import Path
 from semantics.core.pair import Pair
 from semantics.core.program import Origin
 from verifier.lead import Cell, Lead
-from verifier.smt import obligations
+from verifier.smt import obligations, overlap
 from verifier.smt.estimate import least_steps
 from verifier.smt.execution import Behaviour, Execution
 from verifier.smt.machine import Bound, Machine, Unreached
 from verifier.smt.memory import row_major
 from verifier.smt.obligations import Obligation
+from verifier.smt.overlap import Starts
 from verifier.smt.paths import Abandoned, BeyondBound, Route, Solver, routes
 from verifier.smt.query import Answer, Fails, Holds
 from verifier.smt.shapes import Shapes, dynamic_dimensions, only_shapes, small_shapes
@@ -66,8 +67,6 @@ def prove_exhaustively(
         return NotApplicable(str(reason))
     if lead is not None:
         return Failed((lead,))
-    if unrolling.gaps:
-        return NotApplicable(unrolling.gaps[0])
     if any(shapes[key][axis] == 0 for key, axis in dynamic_dimensions(pair.before)):
         return UndefinedSource("it is defined only where a dynamic size is 0", pair.before.origin)
     if unrolling.meaningful:
@@ -109,21 +108,33 @@ class _Unrolling:
         self._bound = bound
         self._solver = solver
         self._proved_forms: set[Hashable] = set()
+        self._overlap_matters = False
         self.gaps: list[str] = []
-        """What the paths so far leave uncovered."""
+        """What a bounded search has left uncovered. An exhaustive one is abandoned at the first gap."""
         self.meaningful = False
         """Whether *before* is defined on some input, and there shows nothing or something initialised."""
         self.undefined: UndefinedSource | None = None
         self.uninitialised: UndefinedSource | None = None
 
     def leads(self) -> Iterator[Lead]:
-        self._solver.foresee(least_steps(self._pair.before) + least_steps(self._pair.after))
+        pair, solver = self._pair, self._solver
+        solver.foresee(least_steps(pair.before) + least_steps(pair.after))
+        yield from self._leads_at({})
+        if self._overlap_matters and not self._bound.exhaustive:
+            self.gaps.append("the arguments did not overlap")
+        elif self._overlap_matters:
+            steps, placements = solver.steps, overlap.placements(pair, self._shapes, solver)
+            solver.foresee(steps * len(placements))
+            for starts in placements:
+                yield from self._leads_at(starts)
+
+    def _leads_at(self, starts: Starts) -> Iterator[Lead]:
         for route in routes(self._solver):
             found = 0
-            for obligation in self._obligations(route):
+            for obligation in self._obligations(route, starts):
                 answer = self._answer(obligation)
                 if isinstance(answer, Fails):
-                    yield self._lead(obligation, answer.model)
+                    yield self._lead(obligation, answer.model, starts)
                     if (found := found + 1) == _LEADS_PER_PATH:
                         self.gaps.append("only the first differences were followed")
                         break
@@ -135,26 +146,25 @@ class _Unrolling:
             raise Abandoned(gap)
         self.gaps.append(gap)
 
-    def _obligations(self, route: Route) -> Iterator[Obligation]:
+    def _obligations(self, route: Route, starts: Starts) -> Iterator[Obligation]:
         pair = self._pair
         before, after = (Machine(route, self._bound, after=each) for each in (False, True))
         behaviours: list[Behaviour] = []
         beyond = False
         try:
             with suppress(Unreached):
-                behaviours.append(Execution(before).run(pair.before, self._shapes))
-                behaviours.append(Execution(after).run(pair.after, self._shapes))
+                behaviours.append(Execution(before).run(pair.before, self._shapes, starts))
+                behaviours.append(Execution(after).run(pair.after, self._shapes, starts))
         except BeyondBound:
             beyond = True
         yield from obligations.no_faults(after)
         if len(behaviours) == 2:
-            yield from obligations.same_behaviour(pair, route, self._shapes, *behaviours)
+            yield from obligations.same_behaviour(pair, route, *behaviours)
         if beyond and route.allows(self._solver.terms.true):
             self._leave(f"a trip count or a size may exceed {self._bound.most}")
         elif not self.meaningful:
             self._look_for_meaning(before, behaviours[0] if behaviours else None)
-        if not obligations.overlap_is_harmless(pair, before, after):
-            self.gaps.append("overlap of the arguments was not covered")
+        self._overlap_matters |= not overlap.is_harmless(pair, before, after)
 
     def _look_for_meaning(self, before: Machine, behaviour: Behaviour | None) -> None:
         solver, terms, facts = self._solver, self._solver.terms, before.route.facts
@@ -197,19 +207,29 @@ class _Unrolling:
                 return Holds()
         return self._solver.refines(before, after, obligation.given, signed_zeros)
 
-    def _lead(self, obligation: Obligation, model: Mapping[Hashable, int]) -> Lead:
+    def _lead(self, obligation: Obligation, model: Mapping[Hashable, int], starts: Starts) -> Lead:
         shapes = self._shapes
         values: dict[tuple[str, Cell], int] = {}
         for name, bits in model.items():
             match name:
                 case str(key) if key in shapes:
                     values[key, ()] = bits
-                case (str(key), (int(position),)) if key in shapes and 0 <= position < math.prod(shapes[key]):
-                    values[key, _cell(shapes[key], position)] = bits
+                case (str(storage), (int(position),)):
+                    for key, start in starts.items() if storage == overlap.SHARED else [(storage, 0)]:
+                        if key in shapes and 0 <= position - start < math.prod(shapes[key]):
+                            values[key, _cell(shapes[key], position - start)] = bits
+        common_cells = [
+            (
+                (first, _cell(shapes[first], max(distance, 0))),
+                (second, _cell(shapes[second], max(-distance, 0))),
+            )
+            for first, second, distance in overlap.overlapping_pairs(starts, shapes)
+        ]
         output = obligation.output
         return Lead(
             sizes={(key, axis): shapes[key][axis] for key, axis in dynamic_dimensions(self._pair.before)},
             values=values,
+            overlap=next(iter(common_cells), None),
             focus=output and (output[0], _cell(*output[1:])),
             line=obligation.line,
         )

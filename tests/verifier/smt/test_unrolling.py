@@ -1,11 +1,15 @@
 """Each right pair is proved, and each wrong one gives a lead that the interpreter confirms."""
 
+import itertools
+
 import pytest
 
 from semantics.core.assumptions import assume
 from semantics.pairing import pair_functions
 from semantics.source import read_source
 from verifier.counterexample.search import Search
+from verifier.smt.overlap import overlapping_pairs, placements
+from verifier.smt.paths import Solver
 from verifier.smt.unrolling import (
     Failed,
     NotApplicable,
@@ -202,13 +206,43 @@ def test_much_work_is_declined():
     assert prove_exhaustively(lower(BUFFER, body, body), 1000) == NotApplicable("there is too much to unroll")
 
 
-def test_arguments_that_may_overlap_are_covered_only_if_none_changes():
-    signature = f"(%m: {T}, %a: {T}, %x: i32) -> i32"
-    moved = (store("%c0") + load("%c0", array="%a") + LOADED, load("%c0", array="%a") + store("%c0") + LOADED)
-    assert isinstance(prove_exhaustively(lower(signature, *moved), 20), NotApplicable)
-    assert prove_exhaustively(lower(signature, *moved, "no-alias"), 20) == Proved()
-    reading = load("%c0", "%u") + load("%c0", array="%a") + LOADED
-    assert prove_exhaustively(lower(signature, reading, load("%c0", array="%a") + LOADED), 20) == Proved()
+TWO = f"(%m: {T}, %a: {T}, %x: i32) -> i32"
+
+
+@pytest.mark.parametrize(("written", "read"), [("%c0", "%c3"), ("%c3", "%c0"), ("%c1", "%c1")])
+def test_every_overlap_of_two_arguments_is_tried(written, read):
+    moved = (
+        store(written) + load(read, array="%a") + LOADED,
+        load(read, array="%a") + store(written) + LOADED,
+    )
+    pair = lower(TWO, *moved)
+    assert_refuted(pair, prove_exhaustively(pair, 20).leads)
+    assert prove_exhaustively(lower(TWO, *moved, "no-alias"), 20) == Proved()
+
+
+def test_stores_of_one_value_commute_however_they_overlap():
+    stores = [store("%c0"), store("%c2", array="%a")]
+    swapped = ("".join(stores) + RETURN, "".join(stores[::-1]) + RETURN)
+    assert prove_exhaustively(lower(TWO, *swapped), 20) == Proved()
+
+
+def test_overlap_of_strided_arguments_is_covered_only_if_none_changes():
+    strided = "memref<4xi32, strided<[?]>>"
+    read = f"%r = memref.load %a[%c0] : {strided}\n"
+    signature = TWO.replace(f"%a: {T}", f"%a: {strided}")
+    assert (
+        prove_exhaustively(lower(signature, load("%c0", "%u") + read + LOADED, read + LOADED), 20) == Proved()
+    )
+    moved = lower(signature, store("%c0") + read + LOADED, read + store("%c0") + LOADED)
+    assert isinstance(prove_exhaustively(moved, 20), NotApplicable)
+
+
+def test_placements_are_all_the_ways_to_overlap():
+    pair = lower("(%a: memref<1xi32>, %b: memref<2xi32>, %c: memref<3xi32>)", "return", "return")
+    shapes = {each.key: each.shape for each in pair.before.parameters}
+    anywhere = (dict(zip(shapes, each, strict=True)) for each in itertools.product(range(12), repeat=3))
+    found = [overlapping_pairs(each, shapes) for each in placements(pair, shapes, Solver(20, None))]
+    assert sorted([(), *found]) == sorted({overlapping_pairs(each, shapes) for each in anywhere})
 
 
 @pytest.mark.parametrize(
