@@ -12,12 +12,12 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from semantics.core.program import UnsupportedError
-from semantics.dialects.func import argument_attribute, has_body, signature
+from semantics.dialects.func import has_body, is_writable, signature
 from semantics.limits import MAX_NESTING
 from semantics.symbols import Module
-from semantics.syntax.attributes import IntegerAttr, SymbolAttr
+from semantics.syntax.attributes import SymbolAttr
 from semantics.syntax.ir import Block, Operation, Region, Value
-from semantics.syntax.types import I1, MemRefType, ShapedType, TensorType, Type
+from semantics.syntax.types import MemRefType, ShapedType, TensorType, Type
 
 _DESTINATIONS = ("outs", "outputs", "inits", "init", "dest", "base")
 """The operand groups that hold the tensors which an op's results update."""
@@ -105,11 +105,7 @@ def _homes(before: Operation, module: Module, after: Operation) -> dict[int, int
             for at, argument in enumerate(inputs[: len(signature(before).inputs)])
             if isinstance(argument, MemRefType) and _compatible(type, argument)
         ]
-        writable = [
-            at
-            for at in fitting
-            if argument_attribute(after, at, "bufferization.writable") != IntegerAttr(0, I1)
-        ]
+        writable = [at for at in fitting if is_writable(after, at)]
         if origin is not None and origin in fitting:
             homes[position] = origin
         elif len(writable) == 1 and not signature(after).results:

@@ -21,16 +21,15 @@ from semantics.core.program import (
 )
 from semantics.core.types import Array
 from semantics.declarations import Declarations
-from semantics.dialects.func import argument_attribute, inlined_size, lower_body, signature
+from semantics.dialects.func import inlined_size, is_writable, lower_body, signature
 from semantics.limits import MAX_LOWERED_OPS
 from semantics.lowering import Lowering
 from semantics.representation import core_type, element_type, passing_of, shape_of
 from semantics.results import Delivery, deliveries, with_allocated_argument
 from semantics.symbols import Module
 from semantics.syntax.affine import AffineMap
-from semantics.syntax.attributes import IntegerAttr
 from semantics.syntax.ir import Operation, Value
-from semantics.syntax.types import I1, MemRefType, Shape, StridedLayout, Type
+from semantics.syntax.types import MemRefType, Shape, StridedLayout, Type
 from semantics.where import require_where
 
 
@@ -77,7 +76,7 @@ class _Side:
         position = len(self.parameters)
         value, type = self.arguments[position], self.arguments[position].type
         variable = Var(core_type(type), value.name)
-        writable = argument_attribute(self.op, position, "bufferization.writable") != IntegerAttr(0, I1)
+        writable = is_writable(self.op, position)
         shape = like.shape if like else shape_of(type)
         own = Parameter(
             variable, f"arg{position}", passing_of(type), str(type), shape, *_layout(type), writable

@@ -10,7 +10,15 @@ from semantics.core.program import Effect
 from semantics.dialects import Lowering, Operation, Reader, op, terminator
 from semantics.limits import MAX_NESTING
 from semantics.symbols import Module
-from semantics.syntax.attributes import ArrayAttr, Attribute, DictionaryAttr, StringAttr, SymbolAttr, TypeAttr
+from semantics.syntax.attributes import (
+    FALSE,
+    ArrayAttr,
+    Attribute,
+    DictionaryAttr,
+    StringAttr,
+    SymbolAttr,
+    TypeAttr,
+)
 from semantics.syntax.ir import Region
 from semantics.syntax.reader import Argument
 from semantics.syntax.types import FunctionType, Type
@@ -39,6 +47,12 @@ def has_body(function: Operation) -> bool:
 def argument_attribute(function: Operation, position: int, name: str) -> Attribute | None:
     given = function.items("arg_attrs", DictionaryAttr) if "arg_attrs" in function.attributes else []
     return given[position].get(name) if position < len(given) else None
+
+
+def is_writable(function: Operation, position: int) -> bool:
+    """Whether bufferization may overwrite an argument. The second name is that of releases before 15."""
+    names = ("bufferization.writable", "linalg.inplaceable")
+    return all(argument_attribute(function, position, name) != FALSE for name in names)
 
 
 def callee_of(call: Operation, module: Module) -> tuple[Module, Operation]:

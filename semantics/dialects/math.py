@@ -6,11 +6,17 @@ import math
 from collections.abc import Callable
 
 from semantics.core.expressions import Var
-from semantics.core.numbers import float_value
 from semantics.core.types import Float, Int
 from semantics.dialects import Definition, Lowering, Operation, op
 from semantics.dialects.arith.arithmetic import boolean_like, float_op
-from semantics.dialects.arith.scalars import FASTMATH, check_same_types, compare_floats, fastmath, map_scalars
+from semantics.dialects.arith.scalars import (
+    FASTMATH,
+    check_same_types,
+    compare_floats,
+    fastmath,
+    map_scalars,
+    smallest_normal,
+)
 
 _UNARY = (
     "sqrt rsqrt cbrt trunc round roundeven exp exp2 expm1 log log2 log10 log1p erf erfc "
@@ -75,9 +81,7 @@ def _is_finite(cx: Lowering, value: Var) -> Var:
 
 
 def _is_normal(cx: Lowering, value: Var) -> Var:
-    assert isinstance(value.type, Float)
-    smallest = float_value(value.type, 1 << (value.type.precision - 1) if value.type.precision > 1 else 0)
-    return cx.apply("andi", _is_finite(cx, value), _magnitude(cx, "oge", value, smallest))
+    return cx.apply("andi", _is_finite(cx, value), _magnitude(cx, "oge", value, smallest_normal(value.type)))
 
 
 def _classification(name: str, test: Callable[[Lowering, Var], Var]) -> Definition:

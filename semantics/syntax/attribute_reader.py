@@ -12,6 +12,7 @@ from semantics.limits import MAX_ALIAS_TOKENS, MAX_INTEGER_WIDTH, MAX_NESTING, M
 from semantics.syntax import elements
 from semantics.syntax.affine import AffineMap, read_map, read_set
 from semantics.syntax.attributes import (
+    FALSE,
     UNIT,
     ArrayAttr,
     Attribute,
@@ -62,7 +63,7 @@ class AttributeReader(Cursor):
         """Aliases, and the types already seen that are a single token."""
         self._attributes: dict[str, Attribute] = {
             "true": IntegerAttr(1, I1),
-            "false": IntegerAttr(0, I1),
+            "false": FALSE,
             "unit": UNIT,
         }
         self._expansions: dict[str, tuple[int, int]] = {}

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from semantics.syntax.affine import AffineMap, AffineSet
-from semantics.syntax.types import I64, ShapedType, StridedLayout, Type
+from semantics.syntax.types import I1, I64, ShapedType, StridedLayout, Type
 
 DYNAMIC = -(1 << 63)
 """Stands for an operand in a list such as `static_sizes`."""
@@ -156,3 +156,4 @@ Attribute = (
 )
 
 UNIT = UnitAttr()
+FALSE = IntegerAttr(0, I1)

@@ -10,6 +10,7 @@ from semantics.core.program import Origin
 from semantics.errors import InputError
 from semantics.syntax.attributes import (
     DYNAMIC,
+    FALSE,
     ArrayAttr,
     Attribute,
     DenseAttr,
@@ -127,6 +128,10 @@ class Operation:
         fitting: list[_Kind] = [item for item in items if isinstance(item, kind)]
         self.check(len(fitting) == len(items), f"attribute '{name}' holds an item of the wrong kind")
         return fitting
+
+    def is_set(self, *names: str) -> bool:
+        """Whether a unit attribute is there under one of its names. One that is not may print as `false`."""
+        return any(self.attributes.get(name, FALSE) != FALSE for name in names)
 
     def integer(self, name: str, default: int | None = None) -> int:
         if default is not None and name not in self.attributes:

@@ -217,7 +217,7 @@ def linearize_index(cx: Lowering, op: Operation) -> Var:
     indices = cx.indices(op.groups["indices"])
     basis = _basis(cx, op, len(indices))
     inner = basis[len(basis) + 1 - len(indices) :]
-    if "disjoint" in op.attributes:
+    if op.is_set("disjoint"):
         bounded = zip(indices[len(indices) - len(basis) :], basis, strict=True)
         promise = all_of(
             *(below(index, size) for index, size in bounded), *(at_most(0, each) for each in indices[1:])

@@ -7,20 +7,33 @@ from dataclasses import replace
 
 from semantics.core.expressions import Var
 from semantics.core.types import BOOL, Float, Int
-from semantics.dialects import Definition, Lowering, Operation, Reader, element_type, op, shape_of
+from semantics.dialects import (
+    Definition,
+    Lowering,
+    Operation,
+    Reader,
+    element_type,
+    op,
+    shape_of,
+    unsupported,
+)
 from semantics.dialects.arith.scalars import (
     FASTMATH,
     FLOAT_PREDICATES,
     INTEGER_PREDICATES,
+    ROUNDED,
     binary,
     check_same_types,
     compare_floats,
     compare_integers,
+    enumerated,
     fastmath,
     map_scalars,
     resize,
+    rounding,
+    smallest_normal,
 )
-from semantics.syntax.attributes import IntegerAttr, SymbolAttr
+from semantics.syntax.attributes import SymbolAttr
 from semantics.syntax.types import I1, ShapedType, TensorType, Type, VectorType, element_of
 
 OVERFLOW = "(? overflow $overflowFlags:angle )?"
@@ -33,7 +46,7 @@ def boolean_like(type: Type) -> Type:
 def integer_flags(op: Operation) -> frozenset[str]:
     flags = op.flags("overflowFlags")
     op.check(flags <= {"nsw", "nuw"}, "it has an unknown overflow flag")
-    return flags | {"exact"} if "exact" in op.attributes or "isExact" in op.attributes else flags
+    return flags | {"exact"} if op.is_set("exact", "isExact") else flags
 
 
 def read_constant(reader: Reader, op: Operation) -> list[Type]:
@@ -93,12 +106,14 @@ INTEGER_OPS = [
 def float_op(name: str, operands: str, aliases: str = "") -> Definition:
     """An op that is the float primitive of the same name."""
     names = operands.split()
-    syntax = f"%{' , %'.join(names)} {FASTMATH} attr-dict : type({','.join(names)},result)"
+    syntax = [f"%{' , %'.join(names)} {each} attr-dict : type({','.join(names)},result)" for each in ROUNDED]
     primitive = name.partition(".")[2]
 
     @op(name, syntax, aliases=f"std.{primitive} {aliases}")
     def lower(cx: Lowering, op: Operation) -> list[Var]:
         check_same_types(op)
+        if rounding(op):
+            raise cx.unsupported(f"{name} with a directed rounding mode")
         flags = fastmath(op)
         return map_scalars(
             cx, op, lambda *each: cx.apply(primitive, *each, flags=flags), [Float] * len(names)
@@ -116,19 +131,37 @@ FLOAT_OPS = [
 ]
 
 
-@op(
-    "arith.addui_extended",
-    "%lhs , %rhs attr-dict : type(lhs,rhs,result) , type(result)",
-    aliases="arith.addui_carry",
-)
-def addui_extended(cx: Lowering, op: Operation) -> list[Var]:
-    def add(left: Var, right: Var) -> list[Var]:
-        total = cx.apply("addi", left, right)
-        return [total, cx.apply("ult", total, left)]
+@op("arith.flush_denormals", f"%operand {FASTMATH} attr-dict : type(operand,result)")
+def flush_denormals(cx: Lowering, op: Operation) -> list[Var]:
+    def flush(value: Var) -> Var:
+        magnitude = cx.apply("absf", value, flags=fastmath(op))
+        tiny = cx.apply("olt", magnitude, cx.constant(value.type, smallest_normal(value.type)))
+        return cx.apply("select", tiny, cx.apply("copysign", cx.constant(value.type, 0), value), value)
 
-    check_same_types(op)
-    op.check(len(op.results) == 2, "it has two results")
-    return map_scalars(cx, op, add, [Int, Int])
+    return map_scalars(cx, op, flush, [Float])
+
+
+NEWER = unsupported("arith.maximumnumf arith.minimumnumf", "it is newer than MLIR 22")
+
+
+def _with_carry(name: str, primitive: str, aliases: str = "") -> Definition:
+    @op(name, "%lhs , %rhs attr-dict : type(lhs,rhs,result) , type(result)", aliases=aliases)
+    def lower(cx: Lowering, op: Operation) -> list[Var]:
+        def compute(left: Var, right: Var) -> list[Var]:
+            result = cx.apply(primitive, left, right)
+            return [result, cx.apply("ult", *((result, left) if primitive == "addi" else (left, right)))]
+
+        check_same_types(op)
+        op.check(len(op.results) == 2, "it has two results")
+        return map_scalars(cx, op, compute, [Int, Int])
+
+    return lower
+
+
+WITH_CARRY = [
+    _with_carry("arith.addui_extended", "addi", "arith.addui_carry"),
+    _with_carry("arith.subui_extended", "subi"),
+]
 
 
 def _extended_product(name: str, signed: bool) -> Definition:
@@ -154,14 +187,6 @@ EXTENDED_PRODUCTS = [
 ]
 
 
-def _predicate(op: Operation, names: Sequence[str]) -> str:
-    given = op.attributes.get("predicate")
-    numbered = isinstance(given, IntegerAttr)
-    name = dict(enumerate(names)).get(op.integer("predicate"), "") if numbered else op.keyword("predicate")
-    op.check(name in names, "it has an unknown predicate")
-    return name
-
-
 def _infer_boolean(op: Operation, _types: Sequence[Type]) -> list[Type]:
     return [boolean_like(op.operands[0].type)]
 
@@ -172,14 +197,14 @@ _COMPARISON = "$predicate:keyword , %lhs , %rhs {} attr-dict : type(lhs,rhs)"
 @op("arith.cmpi", _COMPARISON.format(""), infer=_infer_boolean, aliases="std.cmpi")
 def cmpi(cx: Lowering, op: Operation) -> list[Var]:
     check_same_types(op)
-    predicate = _predicate(op, INTEGER_PREDICATES)
+    predicate = enumerated(op, "predicate", INTEGER_PREDICATES)
     return map_scalars(cx, op, lambda left, right: compare_integers(cx, predicate, left, right), [Int, Int])
 
 
 @op("arith.cmpf", _COMPARISON.format(FASTMATH), infer=_infer_boolean, aliases="std.cmpf")
 def cmpf(cx: Lowering, op: Operation) -> list[Var]:
     check_same_types(op)
-    predicate, flags = _predicate(op, FLOAT_PREDICATES), fastmath(op)
+    predicate, flags = enumerated(op, "predicate", FLOAT_PREDICATES), fastmath(op)
     return map_scalars(
         cx, op, lambda *pair: compare_floats(cx, predicate, pair[0], pair[1], flags), [Float] * 2
     )

@@ -8,12 +8,18 @@ from semantics.core.expressions import Var
 from semantics.core.types import Float, Int, Type
 from semantics.dialects import Definition, Lowering, Operation, element_type, op, unsupported
 from semantics.dialects.arith.arithmetic import OVERFLOW, integer_flags
-from semantics.dialects.arith.scalars import FASTMATH, fastmath, map_scalars, require_kind, resize
-from semantics.syntax.attributes import IntegerAttr
+from semantics.dialects.arith.scalars import (
+    FASTMATH,
+    ROUNDED,
+    fastmath,
+    map_scalars,
+    require_kind,
+    resize,
+    rounding,
+)
 
 _Kind = type[Int | Float]
 _Convert = Callable[[Lowering, Operation, Var, Type], Var]
-_ROUNDING_MODES = ("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away")
 
 
 def _cast(
@@ -37,7 +43,7 @@ def _width(type: Type) -> int:
 
 
 def _non_negative(op: Operation) -> frozenset[str]:
-    return frozenset({"nneg"} if "nneg" in op.attributes or "nonNeg" in op.attributes else ())
+    return frozenset({"nneg"} if op.is_set("nneg", "nonNeg") else ())
 
 
 def _extend(cx: Lowering, op: Operation, value: Var, type: Type) -> Var:
@@ -62,15 +68,8 @@ def _convert(cx: Lowering, op: Operation, value: Var, type: Type) -> Var:
 
 
 def _convert_float(cx: Lowering, op: Operation, value: Var, type: Type) -> Var:
-    if isinstance(op.attributes.get("roundingmode"), IntegerAttr):
-        mode = dict(enumerate(_ROUNDING_MODES)).get(op.integer("roundingmode"), "")
-    else:
-        mode = op.keyword("roundingmode", _ROUNDING_MODES[0])
-    op.check(mode in _ROUNDING_MODES, "it has an unknown rounding mode")
-    return cx.apply("convertf", value, type=type, flags=fastmath(op) | {mode} - {_ROUNDING_MODES[0]})
+    return cx.apply("convertf", value, type=type, flags=fastmath(op) | rounding(op))
 
-
-_ROUNDED = (FASTMATH, f"$roundingmode:keyword {FASTMATH}")
 
 CASTS = [
     _cast("extsi", Int, Int, _extend, aliases="std.sexti"),
@@ -83,8 +82,8 @@ CASTS = [
     _cast("fptosi", Float, Int, _convert),
     _cast("fptoui", Float, Int, _convert),
     _cast("extf", Float, Float, _convert_float, FASTMATH, aliases="std.fpext"),
-    _cast("truncf", Float, Float, _convert_float, *_ROUNDED, aliases="std.fptrunc"),
-    _cast("convertf", Float, Float, _convert_float, *_ROUNDED),
+    _cast("truncf", Float, Float, _convert_float, *ROUNDED, aliases="std.fptrunc"),
+    _cast("convertf", Float, Float, _convert_float, *ROUNDED),
 ]
 
 

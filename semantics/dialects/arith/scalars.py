@@ -6,10 +6,12 @@ from collections.abc import Callable, Sequence
 
 from semantics.core.builder import Builder
 from semantics.core.expressions import Expr, Var, equal, negation
+from semantics.core.numbers import float_value
 from semantics.core.primitives import LICENCE_FLAGS
 from semantics.core.program import Fault
 from semantics.core.types import BOOL, Complex, Float, Int, Opaque, Type
 from semantics.dialects import Lowering, Operation, element_type, shape_of
+from semantics.syntax.attributes import IntegerAttr
 from semantics.syntax.types import MemRefType, ShapedType
 
 INTEGER_PREDICATES = ("eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge")
@@ -19,7 +21,10 @@ FLOAT_PREDICATES = (
 )
 DIVISIONS = frozenset({"divsi", "divui", "remsi", "remui", "ceildivsi", "ceildivui", "floordivsi"})
 FASTMATH = "(? fastmath $fastmath:angle )?"
+ROUNDED = (FASTMATH, f"$roundingmode:keyword {FASTMATH}")
+"""The options of an op that may name a rounding mode, without and with it."""
 
+_ROUNDING_MODES = ("to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away")
 _FAST = LICENCE_FLAGS | {"nnan", "ninf"}
 _NO_FLAGS: frozenset[str] = frozenset()
 _ORDERED_OPPOSITE = {
@@ -40,6 +45,26 @@ def fastmath(op: Operation) -> frozenset[str]:
     flags = op.flags("fastmath")
     op.check(flags <= _FAST | {"fast"}, "it has an unknown fast-math flag")
     return _FAST if "fast" in flags else flags
+
+
+def enumerated(op: Operation, name: str, cases: Sequence[str]) -> str:
+    """The case of an attribute that the custom form spells out and the generic form numbers."""
+    numbered = isinstance(op.attributes.get(name), IntegerAttr)
+    case = dict(enumerate(cases)).get(op.integer(name), "") if numbered else op.keyword(name)
+    op.check(case in cases, f"it has an unknown {name}")
+    return case
+
+
+def rounding(op: Operation) -> frozenset[str]:
+    """The flag for a rounding mode other than to nearest even."""
+    if "roundingmode" not in op.attributes:
+        return _NO_FLAGS
+    return frozenset({enumerated(op, "roundingmode", _ROUNDING_MODES)}) - {_ROUNDING_MODES[0]}
+
+
+def smallest_normal(type: Type) -> float:
+    assert isinstance(type, Float)
+    return float_value(type, 1 << (type.precision - 1) if type.precision > 1 else 0)
 
 
 def logical_not(cx: Builder, condition: Var) -> Var:

@@ -82,6 +82,16 @@ def _read_switch(reader: Reader, op: Operation) -> list[Type]:
     return []
 
 
+def _upgrade_switch(op: Operation) -> None:
+    """Release 13 gives the offset of each case's operands instead of their number."""
+    if "case_operand_offsets" in op.attributes:
+        starts = op.integers("case_operand_offsets")
+        ends = [*starts[1:], *op.integers("operand_segment_sizes")[-1:]]
+        counts = [end - start for start, end in zip(starts, ends, strict=False)]
+        op.attributes["case_operand_segments"] = ArrayAttr.of_integers(counts)
+        del op.attributes["case_operand_offsets"]
+
+
 BRANCHES = [
     op("cf.br", _read_branch, operands="values*", aliases="std.br", terminator=True)(None),
     op(
@@ -98,6 +108,7 @@ BRANCHES = [
         operands="flag default* cases*",
         attributes="case_values case_operand_segments",
         aliases="std.switch",
+        upgrade=_upgrade_switch,
         terminator=True,
     )(None),
 ]

@@ -71,7 +71,7 @@ def for_loop(cx: Lowering, op: Operation) -> list[Var]:
     type = bounds[0].type
     if not isinstance(type, Int) or any(bound.type != type for bound in bounds):
         raise op.error("its bounds and step must be integers of one type")
-    unsigned = "unsignedCmp" in op.attributes
+    unsigned = op.is_set("unsignedCmp")
     lower, upper, step = ((unsigned_value if unsigned else signed_value)(cx, bound) for bound in bounds)
     if type != BOOL and (not unsigned or (isinstance(upper, int) and upper <= type.highest)):
         counter = Var(type)

@@ -27,6 +27,8 @@ NAN, INF = math.nan, math.inf
         ("divi_unsigned %a, %b : i8", "i8 i8", "i8", (-2, 2), 127),
         ("shift_right_signed %a, %b : i8", "i8 i8", "i8", (-8, 1), -4),
         ("arith.addui_extended %a, %b : i8, i1", "i8 i8", "i8 i1", (-1, 2), [1, True]),
+        ("arith.subui_extended %a, %b : i8, i1", "i8 i8", "i8 i1", (1, 2), [-1, True]),
+        ("arith.flush_denormals %a : f32", "f32", "f32", (1e-40,), 0.0),
         ("arith.mulsi_extended %a, %b : i8", "i8 i8", "i8 i8", (-100, 100), [-16, -40]),
         ("arith.mului_extended %a, %b : i8", "i8 i8", "i8 i8", (-1, -1), [1, -2]),
         ("arith.extsi %a : i1 to i8", "i1", "i8", (True,), -1),
@@ -126,3 +128,8 @@ def test_an_unknown_attribute_is_not_ignored():
 def test_invalid_op(op, inputs, result, message):
     with pytest.raises(InputError, match=message):
         lowered(one_op(op, inputs, result))
+
+
+def test_directed_rounding_of_arithmetic_is_unsupported():
+    with pytest.raises(UnsupportedError, match="rounding mode"):
+        lowered(one_op("arith.addf %a, %a upward : f32", "f32", "f32"))

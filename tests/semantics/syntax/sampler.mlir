@@ -97,7 +97,8 @@ func.func @affine(%m: memref<?xf32>, %n: index) -> (f32, index) {
   }
   %1:2 = affine.delinearize_index %n into (%n, 4) : index, index
   %2 = affine.linearize_index disjoint [%1#0, %1#1] by (4) : index
-  return %0, %2 : f32, index
+  %3 = affine.linearize_index [%2, %n] by (%n, 4) : index
+  return %0, %3 : f32, index
 }
 func.func @blocks(%a: i32, %p: i1) -> i32 {
   cf.assert %p, "p holds"

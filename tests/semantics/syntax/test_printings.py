@@ -20,7 +20,9 @@ GENERIC = ("--mlir-print-op-generic", "--mlir-print-debuginfo")
 
 
 def sampler_for(tool):
-    """IREE has no index dialect."""
+    if tool == "mlir-opt-13":
+        return Path(__file__).with_name("sampler-13.mlir").read_text()
+    # IREE has no index dialect.
     return re.sub(r".*= index\..*\n", "", SAMPLER) if tool == "iree-opt" else SAMPLER
 
 
@@ -42,9 +44,15 @@ def cores(text):
 
 
 @pytest.mark.parametrize("flags", [(), GENERIC], ids=["custom", "generic"])
-@pytest.mark.parametrize("tool", ["mlir-opt-22", "iree-opt"])
+@pytest.mark.parametrize("tool", ["mlir-opt-13", "mlir-opt-22", "iree-opt"])
 def test_every_printing_lowers_alike(tool, flags):
     assert cores(printed(tool, *flags)) == cores(sampler_for(tool))
+
+
+def test_the_oldest_spellings_need_no_compiler():
+    scalars, loops = cores(sampler_for("mlir-opt-13"))
+    assert all(f"Apply {primitive} " in scalars for primitive in ("andi", "remsi", "ceil", "fma", "extui"))
+    assert loops.count("Loop [parallel") == 2
 
 
 def test_printing_leaves_every_function_identical():
