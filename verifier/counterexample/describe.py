@@ -34,7 +34,7 @@ def reason(difference: Difference) -> str:
     match difference:
         case Failure():
             return difference.kind.value
-        case Elements() if difference.after.poison[difference.cell]:
+        case Elements() if difference.after.poison[difference.first]:
             return "uninitialised"
         case Events() | Elements(output=Output("event")) | Shapes(output=Output("event")):
             return "event"
@@ -78,9 +78,10 @@ def _fault(failure: Failure, inputs: tuple[Input, ...]) -> Counterexample:
     report = FaultReport(
         failure.kind.value, failure.message, notation.place("after", failure.origin), failure.iteration
     )
+    names = {each.key: each.name for each in inputs}
     lines, origins = [], [failure.origin]
     for touch in failure.race or ():
-        cell = f"{failure.array or 'a buffer'}{notation.subscripts(failure.cell or ())}"
+        cell = notation.buffer_name(failure.array or "", names) + notation.subscripts(failure.cell or ())
         lines.append(
             f"{touch.origin}{notation.when(touch.iteration)} {'writes' if touch.writes else 'reads'} {cell}"
         )
@@ -122,18 +123,18 @@ def _mismatch(pair: Pair, difference: Elements | Shapes | Events) -> Mismatch:
             return Mismatch(key, name, None, "live", "freed", *places)
         shapes = notation.extent(difference.before), notation.extent(difference.after)
         return Mismatch(key, f"the shape of {name}", None, *shapes, *places)
-    cell, mask = difference.cell, difference.mask
+    cell, mask, whole = difference.cell, difference.mask, difference.only is None
     subscripts = notation.subscripts(cell)
     return Mismatch(
         key,
         f"element {subscripts} of {name}" if cell and output.key == "event" else name + subscripts,
         cell,
-        notation.element(difference.before, cell),
-        notation.element(difference.after, cell),
+        notation.element(difference.before, difference.first),
+        notation.element(difference.after, difference.first),
         *places,
-        differing=int(np.count_nonzero(mask)),
-        elements=mask.size,
-        picture=draw(mask, difference.before.poison) if cell else None,
+        differing=int(np.count_nonzero(mask)) if whole else None,
+        elements=mask.size if whole else None,
+        picture=draw(mask, difference.before.poison) if mask.ndim else None,
     )
 
 
@@ -144,7 +145,7 @@ def _event(occurrence: Occurrence | None) -> str:
 def _output_name(pair: Pair, output: Output) -> str:
     if output.origins:
         return f"operand {output.operand} of {output.origins[0].op} (event {output.event})"
-    names = {each.key: notation.parameter_name(each) for each in pair.before.parameters}
+    names = notation.parameter_names(pair.before)
     return names.get(output.key, "result" if len(pair.before.body.results) == 1 else output.key)
 
 

@@ -37,7 +37,8 @@ class Output:
             operands = events[self.event].operands if self.event < len(events) else ()
             return operands[self.operand] if self.operand < len(operands) else None
         if self.key.startswith("result"):
-            return run.results[int(self.key.removeprefix("result"))] if run.completed else None
+            number = int(self.key.removeprefix("result"))
+            return run.results[number] if number < len(run.results) else None
         return run.final.get(self.key)
 
 
@@ -50,9 +51,17 @@ class Elements:
     after: Contents
     mask: Mask
     """The elements that differ. There is at least one."""
+    only: Cell | None = None
+    """If just one element was computed, its subscripts. The arrays then have rank 0."""
 
     @property
     def cell(self) -> Cell:
+        """The first element that differs."""
+        return self.first if self.only is None else self.only
+
+    @property
+    def first(self) -> Cell:
+        """Where `cell` lies in the arrays."""
         return tuple(map(int, np.unravel_index(np.argmax(self.mask), self.mask.shape)))
 
 
@@ -92,13 +101,18 @@ def differences(pair: Pair, before: Run, after: Run) -> list[Difference] | Doubt
     if after.fault:
         return [after.fault]
     found = list(_effect_differences(pair, before, after))
-    keys = [f"result{number}" for number in range(len(before.results))]
-    for output in map(Output, [*keys, *(each.key for each in pair.observed())]):
+    # A focused run has a result even if its function has none.
+    for output in map(Output, dict.fromkeys(["result0", *output_keys(pair)])):
         if (mine := output.of(before)) is not None:
             found += _compared(pair, output, mine, output.of(after))
     if not found and [each.name for each in before.events] != [each.name for each in after.events]:
         return Doubt("an unknown op with results is moved past another event, which is right if it is pure")
     return found
+
+
+def output_keys(pair: Pair) -> list[str]:
+    results = (f"result{number}" for number in range(len(pair.before.body.results)))
+    return [*results, *(each.key for each in pair.observed())]
 
 
 def effects(run: Run) -> list[Occurrence]:

@@ -36,7 +36,7 @@ def write_driver(pair: Pair, witness: Witness) -> str:
     inputs, probe = witness.inputs, _probe(witness.difference)
     if witness.unknown_ops:
         raise NoDriverError(f"{witness.unknown_ops[0]} cannot be compiled")
-    if sum(math.prod(data.shape) for data in inputs.values.values()) > _MOST_ELEMENTS:
+    if witness.trial.elements > _MOST_ELEMENTS:
         raise NoDriverError("the inputs do not fit in memory")
     items = ["func.func private @fflush(i64) -> i32"]
     for parameter in pair.before.parameters:

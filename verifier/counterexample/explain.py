@@ -11,6 +11,7 @@ from semantics.core.pair import Pair
 from semantics.core.primitives import PRIMITIVES
 from semantics.core.program import Function, Origin
 from semantics.interpreter.execution import run
+from semantics.interpreter.focus import run_focused
 from semantics.interpreter.outcome import Limits
 from semantics.interpreter.provenance import Computed, Given, Known, Loaded, Stored, Trace, Uninitialised
 from verifier.counterexample import notation
@@ -18,11 +19,13 @@ from verifier.counterexample.describe import describe
 from verifier.counterexample.difference import Elements
 from verifier.counterexample.formulas import Formulas, moves, producer, source
 from verifier.counterexample.model import Counterexample, Place, Side
-from verifier.counterexample.witness import Witness
+from verifier.counterexample.witness import Trial, Witness
 
 Couple = tuple[Trace, Trace]
 """A value of *before*, and the one that stands for it in *after*."""
 
+_SHORT_RUN = 20_000
+_TRACEABLE = 200_000
 _LISTED = 4
 _SUSPECTS = 200
 _OVERWRITES = 10_000
@@ -36,16 +39,11 @@ def explain(pair: Pair, witness: Witness, seconds: float) -> Counterexample:
     if not isinstance(difference, Elements) or plain.mismatch is None:
         return plain
 
-    def traced(function: Function, *, after: bool) -> Trace | None:
-        limits = Limits(seconds=max(deadline - time.monotonic(), 0))
-        contents = difference.output.of(run(function, witness.inputs, limits, after=after, trace=True))
-        return None if contents is None else contents.trace(difference.cell)
-
-    after = traced(pair.after, after=True)
-    before = None if after is None else traced(pair.before, after=False)
+    after = _trace(pair.after, witness.trial, difference, deadline, after=True)
+    before = after and _trace(pair.before, witness.trial, difference, deadline, after=False)
     if before is None or after is None:
         return plain
-    story = _Story(Formulas({each.key: notation.parameter_name(each) for each in pair.before.parameters}))
+    story = _Story(Formulas(notation.parameter_names(pair.before)))
     story.tell(plain.mismatch.label, (before, after))
     mine, theirs = producer(before), producer(after)
     mismatch = replace(
@@ -55,6 +53,32 @@ def explain(pair: Pair, witness: Witness, seconds: float) -> Counterexample:
     )
     guilty = tuple(dict.fromkeys(story.places)) or plain.guilty
     return replace(plain, mismatch=mismatch, explanation=tuple(story.lines), guilty=guilty)
+
+
+def _trace(
+    function: Function, trial: Trial, difference: Elements, deadline: float, *, after: bool
+) -> Trace | None:
+    """A whole run knows every write that a cell had. A focused one is quick at any size."""
+
+    def limits(steps: int | None = None) -> Limits:
+        return Limits(steps, max(deadline - time.monotonic(), 0))
+
+    def whole(steps: int | None = None) -> Trace | None:
+        contents = difference.output.of(run(function, trial.inputs, limits(steps), after=after, trace=True))
+        return None if contents is None else contents.trace(difference.cell)
+
+    def focused() -> Trace | None:
+        if trial.inputs.placements or difference.output.origins:
+            return None
+        key, cell = difference.output.key, difference.cell
+        shown = run_focused(function, trial.inputs, key, cell, limits(), after=after, trace=True).run.results
+        trace = shown[0].trace() if shown else None
+        # A focused run fetches the element with a load that the function does not have.
+        return trace.source if cell and isinstance(trace, Loaded) else trace
+
+    if trial.focus or max(trial.elements, difference.mask.size) > _TRACEABLE:
+        return focused()
+    return (whole(_SHORT_RUN) if trial.elements < _SHORT_RUN else None) or focused() or whole()
 
 
 @dataclass(slots=True)
@@ -124,8 +148,11 @@ class _Story:
             reader: Loaded | Stored | None = None
             for move in moves(actual):
                 if isinstance(move, Stored) and (found := self._overwritten(move, wanted)):
-                    self._tell_overwrite(*found, reader)
-                    return True
+                    right, wrong = found
+                    # An op that updates its own result, or one write too many, is no clash of two values.
+                    if right.origin != wrong.origin if isinstance(right, Stored) else reader:
+                        self._tell_overwrite(right, wrong, reader)
+                        return True
                 reader = move
         return False
 
@@ -144,7 +171,8 @@ class _Story:
         return None
 
     def _tell_overwrite(self, right: Trace, wrong: Stored, reader: Loaded | Stored | None) -> None:
-        cell, value = wrong.name + notation.subscripts(wrong.cell), notation.number(right.value)
+        cell = notation.buffer_name(wrong.name, self.formulas.names) + notation.subscripts(wrong.cell)
+        value = notation.number(right.value)
         if isinstance(right, Stored):
             self.lines.append(f"write: {self._event(right)} puts the right value, {value}, in {cell}")
         else:

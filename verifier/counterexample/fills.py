@@ -10,7 +10,7 @@ from random import Random
 
 from semantics.core.numbers import float_bits, float_value
 from semantics.core.types import Complex, Float, Int, Type
-from semantics.interpreter.inputs import Pattern, Rule
+from semantics.interpreter.inputs import Cell, Pattern, Rule
 
 _PERIOD = 1021
 """Distinct values start again after this many: a prime, so that no tile or row lines up with it."""
@@ -34,6 +34,8 @@ class Fill(Enum):
     CORNERS = auto()
     MINED = auto()
     """The programs' own constants, and their neighbours."""
+    SPIKE = auto()
+    """Ones, but for a larger last element."""
     POSITIVE = auto()
     ZERO = auto()
     ONE = auto()
@@ -69,6 +71,13 @@ def rule(fill: Fill, element: Type, random: Random, mined: Sequence[float] = ())
     return Rule(Pattern.CHOICE, seed, bits=bits)
 
 
+def exceptions(fill: Fill, element: Type, shape: tuple[int, ...]) -> dict[Cell, int]:
+    """The cells that depart from the fill's rule."""
+    if fill is Fill.SPIKE and all(shape) and isinstance(element, Int | Float):
+        return {tuple(size - 1 for size in shape): encoded([7], element)[0]}
+    return {}
+
+
 def counting(first: int, period: int = _PERIOD) -> Rule:
     return Rule(Pattern.IOTA, low=first, high=first + period - 1)
 
@@ -89,7 +98,7 @@ def _pool(fill: Fill, element: Int | Float, random: Random, mined: Sequence[floa
     match fill:
         case Fill.ZERO:
             return (0,)
-        case Fill.ONE:
+        case Fill.ONE | Fill.SPIKE:
             return (1,)
         case Fill.MINUS_ZERO:
             return (-0.0 if isinstance(element, Float) else -1,)

@@ -59,7 +59,7 @@ def cone(trace: Trace) -> Iterator[Source]:
 class Formulas:
     def __init__(self, names: Mapping[str, str]) -> None:
         """`names` says what to call each parameter, so that both sides use the same names."""
-        self._names = names
+        self.names = names
         self._numbers: dict[Source, int] = {}
         self._distinct: dict[object, int] = {}
 
@@ -94,7 +94,7 @@ class Formulas:
     def _spelled(self, node: Source, depth: int, *, enclosed: bool = False) -> str:
         match node:
             case Given():
-                return self._names.get(node.key or "", node.name) + notation.subscripts(node.cell)
+                return self.names.get(node.key or "", node.name) + notation.subscripts(node.cell)
             case Uninitialised():
                 return f"uninitialised {node.name}{notation.subscripts(node.cell)}"
             case Computed() if depth and node.primitive in _INFIX:

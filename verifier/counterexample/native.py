@@ -71,6 +71,8 @@ def replay_native(folder: Path, seconds: float) -> NativeReplay:
             f"after ran to its end: a fault of kind {counterexample.reason} need not show natively"
         )
     differs = done.stdout.rstrip().endswith("different")
+    if not differs and counterexample.reason == "uninitialised":
+        raise NativeError(f"after may show any value here, and happened to show {shown['after']}")
     return NativeReplay(differs, shown["before"], shown["after"], done.stdout)
 
 

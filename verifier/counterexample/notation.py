@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import itertools
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 
-from semantics.core.program import Origin, Parameter
+from semantics.core.program import Function, Origin, Parameter
 from semantics.interpreter.outcome import Contents, Iteration
 from verifier.counterexample.model import Cell, Place, Side
 
@@ -33,15 +34,23 @@ def extent(shape: Iterable[int]) -> str:
 
 
 def when(iteration: Iteration) -> str:
-    """Such as ` (%i = 3, %j = 0)`, to follow the name of an op."""
-    inside = ", ".join(
-        f"{name or f'loop {depth}'} = {value}" for depth, (name, value) in enumerate(iteration)
-    )
+    """Such as ` (%i = 3, %j = 0)`, to follow the name of an op. linalg's loops are `d0`, `d1`..."""
+    unnamed = (f"d{dimension}" for dimension in itertools.count())
+    inside = ", ".join(f"{name or next(unnamed)} = {value}" for name, value in iteration)
     return f" ({inside})" if inside else ""
 
 
 def parameter_name(parameter: Parameter) -> str:
     return parameter.key if parameter.key.startswith("@") else parameter.variable.name or f"%{parameter.key}"
+
+
+def parameter_names(function: Function) -> dict[str, str]:
+    return {each.key: parameter_name(each) for each in function.parameters}
+
+
+def buffer_name(name: str, names: Mapping[str, str]) -> str:
+    """The interpreter calls the storage of arguments by their keys."""
+    return "/".join(names.get(key, key) for key in name.split("/"))
 
 
 def place(side: Side, origin: Origin) -> Place:

@@ -45,6 +45,8 @@ class Plan:
     cells: Mapping[tuple[str, Cell], int] = field(default_factory=dict)
     reckless: bool = False
     """Whether subscripts and bounds are filled like any other integer."""
+    suspect: tuple[str, Cell] | None = None
+    """The element to compute first, should the whole be too large."""
 
 
 class Planner:
@@ -73,7 +75,7 @@ class Planner:
 
     def following(self, lead: Lead) -> Iterator[Plan]:
         """Completions of a lead. Parts of it that fit no input are dropped."""
-        plan = Plan(knobs=knobs_of(lead), cells=lead.values)
+        plan = Plan(knobs=knobs_of(lead), cells=lead.values, suspect=lead.focus)
         if lead.overlap:
             (first, first_cell), (second, second_cell) = lead.overlap
             overlap = Overlap(first, first_cell, second, second_cell)
@@ -83,7 +85,7 @@ class Planner:
         usual = (
             (Fill.ZERO, Fill.RANDOM) if any(cell for _, cell in lead.values) else (Fill.RANDOM, Fill.SMALL)
         )
-        for fill in (*usual, Fill.POSITIVE, Fill.SPRINKLED, Fill.MINUS_ZERO, Fill.LOWEST):
+        for fill in (*usual, Fill.SPIKE, Fill.POSITIVE, Fill.SPRINKLED, Fill.MINUS_ZERO, Fill.LOWEST):
             yield replace(plan, fills=(fill,))
 
     def _values(self) -> Iterator[Plan]:
@@ -113,7 +115,11 @@ class Planner:
         for factor, step in ((1, 2), (2, 1), (1, 0), (1, -1)):
             for size, knob in itertools.product(self._landmarks, leaders):
                 others = dict.fromkeys(leaders, 1 if size > _LARGEST_TILE else 2)
-                yield Plan(knobs=others | {knob: factor * size + step})
+                knobs = others | {knob: factor * size + step}
+                yield Plan(knobs=knobs)
+                if step == 2 and size > _LARGEST_TILE:
+                    # The last of very many elements rarely decides a maximum, or shows in a sum.
+                    yield Plan((Fill.SPIKE,), knobs)
 
     def _mixtures(self) -> Iterator[Plan]:
         random = self._random
@@ -188,6 +194,7 @@ class Planner:
                 fill = plan.fills[min(number, len(plan.fills) - 1)]
                 mined = self.survey.mined(element) if fill is Fill.MINED else ()
                 rule = fills.rule(fill, element, self._random, mined)
+                cells = fills.exceptions(fill, element, shape) | cells
             elif parameter.passing is Passing.SCALAR:
                 rule, cells = fills.constant(0), {(): _wrapped(knobs[key, None], parameter)}
             else:

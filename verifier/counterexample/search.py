@@ -5,19 +5,22 @@ from __future__ import annotations
 import itertools
 import math
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from semantics.core.pair import Pair
 from semantics.core.program import Fault
 from semantics.interpreter.outcome import Failure, Run
+from verifier.counterexample.difference import output_keys
 from verifier.counterexample.plans import Plan, Planner, knobs_of
 from verifier.counterexample.sizes import Knob
 from verifier.counterexample.survey import Survey
-from verifier.counterexample.witness import Attempt, Trial, Witness, attempt
+from verifier.counterexample.witness import Attempt, Focus, OutputShapes, Trial, Witness, attempt
 from verifier.lead import Cell, Lead
 
 _MOST_PLANS = 400
+_LARGE = 1 << 20
+"""With more input elements than this, single elements are tried before the whole."""
 
 
 class Search:
@@ -38,6 +41,7 @@ class Search:
         self._planner = Planner(self._survey)
         self._quick = self._planner.quick()
         self._thorough = itertools.islice(self._planner.thorough(), _MOST_PLANS)
+        self._too_costly: set[tuple[Cell, ...]] = set()
         self._compared = self._undefined = self._abandoned = self._largest = 0
 
     def follow(self, lead: Lead, seconds: float) -> Witness | None:
@@ -68,13 +72,47 @@ class Search:
         deadline = time.monotonic() + seconds
         for plan in plans:
             knobs = self._planner.wish(plan)
-            outcome = self._attempt(self._planner.trial(plan, knobs), deadline)
+            outcome = self._attempt(plan, knobs, deadline)
             if outcome.before.fault and not plan.reckless and (fitted := self._fitted(knobs)) != knobs:
                 cells = {place: bits for place, bits in plan.cells.items() if (place[0], None) not in fitted}
-                outcome = self._attempt(self._planner.trial(replace(plan, cells=cells), fitted), deadline)
+                outcome = self._attempt(replace(plan, cells=cells), fitted, deadline)
             if outcome.witness or time.monotonic() >= deadline:
                 return outcome.witness
         return None
+
+    def _attempt(self, plan: Plan, knobs: Mapping[Knob, int], deadline: float) -> Attempt:
+        """Runs the programs whole, or where that is too costly, single elements of them."""
+        trial = self._planner.trial(plan, knobs)
+        shapes = tuple(data.shape for data in trial.inputs.values.values())
+        partial = None
+        if trial.elements > _LARGE or shapes in self._too_costly:
+            partial = self._attempt_elements(trial, plan.suspect, _share(deadline, 0.5))
+            if partial and (partial.witness or partial.before.fault):
+                return self._record(trial, partial)
+        # A whole run leaves time for single elements, and for other sizes.
+        hasty = bool(self._planner.ties.groups) if self._compared else partial is None
+        outcome = attempt(self._survey, trial, _share(deadline, 0.7 if hasty else 1))
+        if outcome.gave_up and partial is None and not plan.reckless:
+            self._too_costly.add(shapes)
+            partial = self._attempt_elements(trial, plan.suspect, _share(deadline, 0.7))
+        return self._record(
+            trial, partial if outcome.gave_up and partial and not partial.gave_up else outcome
+        )
+
+    def _attempt_elements(
+        self, trial: Trial, suspect: tuple[str, Cell] | None, deadline: float
+    ) -> Attempt | None:
+        if trial.inputs.placements:
+            return None
+        known = suspect is not None and suspect[0] in output_keys(self.pair)
+        outcome = attempt(
+            self._survey, replace(trial, focus=Focus(*suspect) if suspect and known else Focus()), deadline
+        )
+        for focus in _corners(self.pair, outcome.shapes):
+            outcome = attempt(self._survey, replace(trial, focus=focus), deadline)
+            if outcome.witness or outcome.gave_up:
+                break
+        return outcome
 
     def _fitted(self, knobs: Mapping[Knob, int]) -> Mapping[Knob, int]:
         if self._nearest is None or not knobs:
@@ -88,11 +126,7 @@ class Search:
         nearest = knobs_of(self._nearest(Lead(sizes, scalars)) or Lead())
         return {knob: nearest.get(knob, value) for knob, value in knobs.items()}
 
-    def _attempt(self, trial: Trial, deadline: float) -> Attempt:
-        if self._compared and self._planner.ties.groups:
-            # Other sizes were cheap enough, so these must leave time for the rest.
-            deadline -= (deadline - time.monotonic()) / 3
-        outcome = attempt(self._survey, trial, deadline)
+    def _record(self, trial: Trial, outcome: Attempt) -> Attempt:
         dynamic = [
             size
             for parameter in self.pair.before.parameters
@@ -119,3 +153,19 @@ class Search:
         shown = [*run.results, *(run.final.get(each.key) for each in self.pair.observed())]
         shown += [operand for event in run.events for operand in event.operands]
         return any(each is not None and not each.poison.all() for each in shown)
+
+
+def _share(deadline: float, fraction: float) -> float:
+    return (
+        deadline
+        if fraction == 1 or math.isinf(deadline)
+        else deadline - (deadline - time.monotonic()) * (1 - fraction)
+    )
+
+
+def _corners(pair: Pair, shapes: OutputShapes) -> Iterator[Focus]:
+    """The last, the first and an inner element of each output. The last tile is the likeliest to be wrong."""
+    for position in (1, 0, 0.618):
+        for key in output_keys(pair):
+            if (shape := shapes.get(key)) is not None and all(shape):
+                yield Focus(key, tuple(int((size - 1) * position) for size in shape))

@@ -40,14 +40,15 @@ def shrink(pair: Pair, witness: Witness, seconds: float) -> Witness:
         # Values that fail everywhere may allow smaller sizes than the lucky ones did.
         shrinker.lower_sizes()
         shrinker.renumber()
-    shrinker.isolate_cells()
+    if shrinker.isolate_cells():
+        shrinker.lower_sizes()
     return shrinker.best
 
 
 def _is_finite(difference: Difference) -> bool:
     if not isinstance(difference, Elements) or not isinstance(difference.before.element, Float):
         return True
-    return all(math.isfinite(side.values[difference.cell]) for side in (difference.before, difference.after))
+    return all(math.isfinite(side.values[difference.first]) for side in (difference.before, difference.after))
 
 
 class _Shrinker:
@@ -77,9 +78,11 @@ class _Shrinker:
         arrangement = arrangement or trial.arrangement
         placements = place(self._survey.pair, {key: data.shape for key, data in values.items()}, arrangement)
         inputs = replace(trial.inputs, values=values, placements=placements)
-        found = attempt(
-            self._survey, replace(trial, inputs=inputs, arrangement=arrangement), self._deadline
-        ).witness
+        smaller = replace(trial, inputs=inputs, arrangement=arrangement)
+        if smaller.elements < trial.elements:
+            # The element in focus may be gone.
+            smaller = replace(smaller, focus=None)
+        found = attempt(self._survey, smaller, self._deadline).witness
         if found is None or reason(found.difference) != reason(old):
             return False
         if _is_finite(found.difference) < _is_finite(old) or is_rounding(found.difference) > is_rounding(old):
@@ -142,7 +145,7 @@ class _Shrinker:
         shape = tuple(knobs.get((key, dimension), size) for dimension, size in enumerate(data.shape))
         cells = {
             tuple(min(index, size - 1) for index, size in zip(cell, shape, strict=True)): bits
-            for cell, bits in data.cells.items()
+            for cell, bits in sorted(data.cells.items(), reverse=True)
         }
         return Generated(shape, data.rule, cells)
 
@@ -175,17 +178,23 @@ class _Shrinker:
             _ = self._accept({key: plain[key]}) or self._accept({key: small[key]})
         return False
 
-    def isolate_cells(self) -> None:
-        """Where an input needs its odd values, keeps them only in the cells that matter."""
+    def isolate_cells(self) -> bool:
+        """Keeps an input's odd values only in the cells that matter. Says whether any were found."""
+        old = self.best
         for key, plain in self._plain().items():
-            data = self._values[key]
-            if data.rule.pattern in (Pattern.IOTA, Pattern.INTEGERS) and not data.cells:
-                continue
-            if 1 < math.prod(data.shape) <= _LARGEST_BISECTED:
-                self._bisect(key, plain, dict(_cells(self._parameters[key], data)))
+            data, parameter = self._values[key], self._parameters[key]
+            readable = (
+                data.rule.pattern is Pattern.INTEGERS and None not in parameter.shape and not data.cells
+            )
+            if not readable and (data.cells or data.rule.pattern is not Pattern.IOTA):
+                self._bisect(key, plain)
+        return self.best is not old
 
-    def _bisect(self, key: str, plain: Generated, needed: dict[Cell, int]) -> None:
+    def _bisect(self, key: str, plain: Generated) -> None:
         """Zeller's delta debugging, dropping ever smaller runs of cells."""
+        if math.prod(plain.shape) > _LARGEST_BISECTED:
+            return
+        needed = dict(_cells(self._parameters[key], self._values[key]))
         length = len(needed) // 2
         while length and not self._exhausted:
             order = list(needed)

@@ -20,10 +20,11 @@ from semantics.core.types import Float
 from semantics.interpreter.execution import run
 from semantics.interpreter.inputs import Data, Generated, Inputs, Pattern, Placement, Rule, World, materialise
 from verifier.counterexample import folder
+from verifier.counterexample.difference import output_keys
 from verifier.counterexample.folder import FolderError
 from verifier.counterexample.model import Cell, Evidence
 from verifier.counterexample.survey import element_of
-from verifier.counterexample.witness import Trial
+from verifier.counterexample.witness import Focus, Trial
 
 STORED_BYTES = 1 << 23
 """The archive takes the smallest inputs that fit in this many bytes together."""
@@ -47,6 +48,7 @@ class _Events(msgspec.Struct, frozen=True):
 class _Recipe(msgspec.Struct, frozen=True, omit_defaults=True):
     inputs: dict[str, _Input]
     events: _Events
+    focus: Focus | None = None
 
 
 def stored_arrays(pair: Pair, inputs: Inputs) -> dict[str, NDArray[Any]]:
@@ -91,7 +93,7 @@ def recipe(trial: Trial) -> bytes:
 
     events = _Events(inputs.world.rule, inputs.world.size, inputs.world.writes)
     return msgspec.json.encode(
-        _Recipe({key: entry(key, data) for key, data in inputs.values.items()}, events)
+        _Recipe({key: entry(key, data) for key, data in inputs.values.items()}, events, trial.focus)
     )
 
 
@@ -119,9 +121,10 @@ def restore(pair: Pair, evidence: Evidence) -> Trial:
             placements[key] = entry.placement
     if pair.no_alias and len({each.storage for each in placements.values()}) < len(placements):
         raise FolderError(f"{folder.MANIFEST}: arguments overlap although no-alias is assumed")
-    return Trial(
-        Inputs(values, placements, World(_sound(plan.events.rule), plan.events.size, plan.events.writes))
-    )
+    if plan.focus and (placements or plan.focus.output not in (None, *output_keys(pair))):
+        raise FolderError(f"{folder.MANIFEST}: the focus does not fit the function")
+    world = World(_sound(plan.events.rule), plan.events.size, plan.events.writes)
+    return Trial(Inputs(values, placements, world), focus=plan.focus)
 
 
 def _arrays(contents: bytes) -> dict[str, NDArray[Any]]:

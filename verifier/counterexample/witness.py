@@ -2,17 +2,38 @@
 
 from __future__ import annotations
 
+import math
 import time
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
+from semantics.core.pair import Pair
 from semantics.core.program import Effect, Function
 from semantics.interpreter.execution import run
-from semantics.interpreter.inputs import Inputs
+from semantics.interpreter.inputs import Cell, Inputs
 from semantics.interpreter.outcome import Limits, Run
-from verifier.counterexample.difference import Difference, Doubt, differences
+from verifier.counterexample.difference import (
+    Difference,
+    Doubt,
+    Elements,
+    Output,
+    Shapes,
+    differences,
+    output_keys,
+)
 from verifier.counterexample.latitude import Runs, certain
 from verifier.counterexample.placements import Arrangement
 from verifier.counterexample.survey import Survey
+
+OutputShapes = Mapping[str, Cell | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Focus:
+    """The one element to compute of a program too large to run. Faults and shapes count in any case."""
+
+    output: str | None = None
+    cell: Cell = ()
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -22,6 +43,11 @@ class Trial:
     """What gave the placements, so that they can be made again for other sizes."""
     steps: int | None = None
     """A limit for inputs that may well make a loop run for ever."""
+    focus: Focus | None = None
+
+    @property
+    def elements(self) -> int:
+        return sum(math.prod(data.shape) for data in self.inputs.values.values())
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -47,6 +73,8 @@ class Attempt:
     """`None` unless *before* completed."""
     witness: Witness | None = None
     doubt: Doubt | None = None
+    shapes: OutputShapes = field(default_factory=dict)
+    """If a focused attempt found nothing: the shapes of the outputs, in which to choose another cell."""
 
     @property
     def gave_up(self) -> str | None:
@@ -55,26 +83,53 @@ class Attempt:
 
 def attempt(survey: Survey, trial: Trial, deadline: float) -> Attempt:
     """`deadline` is on the clock of `time.monotonic`."""
-    started = time.monotonic()
-
-    def execute(function: Function, *, after: bool) -> Run:
-        limits = Limits(trial.steps, max(deadline - time.monotonic(), 0))
-        return run(function, trial.inputs, limits, after=after)
-
-    def rerun(before: Function, after: Function) -> Runs:
-        mine = execute(before, after=False)
-        return mine, execute(after, after=True) if mine.completed else mine
-
-    runs = before, after = rerun(survey.pair.before, survey.pair.after)
+    started, pair = time.monotonic(), survey.pair
+    runner = _Runner(trial, deadline)
+    runs = before, after = runner.both(pair.before, pair.after)
     if not before.completed:
         return Attempt(before)
-    found = differences(survey.pair, before, after)
+    found = runner.shape_differences(pair) or differences(pair, before, after)
     if not found:
-        return Attempt(before, after)
-    difference = found if isinstance(found, Doubt) else certain(survey, runs, found, rerun)
+        return Attempt(before, after, shapes=runner.shapes[False])
+    difference = found if isinstance(found, Doubt) else certain(survey, runs, found, runner.both)
     if isinstance(difference, Doubt):
         return Attempt(before, after, doubt=difference)
+    if isinstance(difference, Elements) and trial.focus and trial.focus.output:
+        difference = replace(difference, output=Output(trial.focus.output), only=trial.focus.cell)
     unknown = {each.origin.op for each in (*before.events, *after.events) if each.effect is Effect.UNKNOWN}
-    return Attempt(
-        before, after, Witness(trial, difference, tuple(sorted(unknown)), time.monotonic() - started)
-    )
+    witness = Witness(trial, difference, tuple(sorted(unknown)), time.monotonic() - started)
+    return Attempt(before, after, witness)
+
+
+class _Runner:
+    """A focused run is presented as that of a function whose one result is the element in focus."""
+
+    def __init__(self, trial: Trial, deadline: float) -> None:
+        self._trial = trial
+        self._deadline = deadline
+        self.shapes: dict[bool, OutputShapes] = {False: {}, True: {}}
+        """What the latest focused runs of *before* (False) and *after* (True) found."""
+
+    def both(self, before: Function, after: Function) -> Runs:
+        mine = self._run(before, after=False)
+        return mine, self._run(after, after=True) if mine.completed else mine
+
+    def _run(self, function: Function, *, after: bool) -> Run:
+        inputs, focus = self._trial.inputs, self._trial.focus
+        limits = Limits(self._trial.steps, max(self._deadline - time.monotonic(), 0))
+        if focus is None:
+            return run(function, inputs, limits, after=after)
+        from semantics.interpreter.focus import run_focused
+
+        focused = run_focused(function, inputs, focus.output, focus.cell, limits, after=after)
+        self.shapes[after] = focused.shapes
+        # A refutation needs all of *before* to be defined, and not just the part that was run.
+        return Run(gave_up=focused.doubt) if focused.doubt and not after else focused.run
+
+    def shape_differences(self, pair: Pair) -> list[Difference]:
+        mine, theirs = self.shapes[False], self.shapes[True]
+        return [
+            Shapes(Output(key), shape, theirs[key])
+            for key in output_keys(pair)
+            if key in theirs and (shape := mine[key]) is not None and shape != theirs[key]
+        ]
