@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from verifier.api import check, check_dumps, check_pass
+    from verifier.gate.assertions import assert_proved, preserving
+    from verifier.gate.run import run_gate
     from verifier.job import Program, UserError
     from verifier.report.model import FunctionReport, Report
     from verifier.verdict import Verdict
@@ -15,10 +17,16 @@ __all__ = [
     "Report",
     "UserError",
     "Verdict",
+    "assert_proved",
     "check",
     "check_dumps",
     "check_pass",
+    "preserving",
+    "run_gate",
 ]
+
+_HOMES = {"assert_proved": "gate.assertions", "preserving": "gate.assertions", "run_gate": "gate.run"}
+"""The other names are in `api`."""
 
 if not TYPE_CHECKING:
 
@@ -26,4 +34,4 @@ if not TYPE_CHECKING:
         """The API is loaded on first use: the worker and the command import this package too."""
         if name not in __all__:
             raise AttributeError(f"module 'verifier' has no attribute '{name}'")
-        return getattr(import_module("verifier.api"), name)
+        return getattr(import_module(f"verifier.{_HOMES.get(name, 'api')}"), name)

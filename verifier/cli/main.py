@@ -28,6 +28,7 @@ class Command(NamedTuple):
 COMMANDS = {
     "check": Command("check", "compare two files, pairing functions by name"),
     "pass": Command("check_pass", "run a compiler, then check its output", takes_flags=True),
+    "gate": Command("gate", "check a whole suite, for CI"),
     "replay": Command("replay", "run a saved counterexample"),
     "run": Command("run", "execute a function on given or random inputs"),
     "ops": Command("ops", "list the supported ops"),

@@ -1,0 +1,142 @@
+"""Takes one case from its files to its result."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from verifier.counterexample.model import Evidence
+from verifier.files import read_program, write_file
+from verifier.gate.cache import Cache
+from verifier.gate.case import Case, Checked, Compilation, Skip, StoredPair
+from verifier.gate.compiling import Shortened, compile_case
+from verifier.job import Job, Program, UserError
+from verifier.report.model import Failure, FunctionReport, Report
+from verifier.verdict import Verdict
+from verifier.worker.pool import WORKERS
+from verifier.worker.protocol import internal_fault
+from verifier.worker.supervise import run_job
+
+Prover = Callable[[Job], Report]
+
+
+def prove_here(job: Job) -> Report:
+    with WORKERS.borrow() as worker:
+        return run_job(worker, job)
+
+
+@dataclass(frozen=True, slots=True)
+class Checker:
+    """What all the cases of a run share. Any number of threads may use it."""
+
+    prove: Prover = prove_here
+    cache: Cache | None = None
+    tool: str | None = None
+    stop_at: tuple[str, ...] = ()
+    save: Path | None = None
+    pages: Path | None = None
+    """The folder for the HTML report of each case that is not proved."""
+
+    def check(self, case: Case) -> Checked:
+        """Whatever goes wrong is this case's result."""
+        started = time.monotonic()
+        try:
+            checked = self._decided(case)
+        except UserError as error:
+            checked = Checked(case, Report(failure=Failure.of(error)))
+        except Exception as error:
+            checked = Checked(case, Report(failure=Failure("internal", *internal_fault(error))))
+        return replace(self._written_down(checked), seconds=time.monotonic() - started)
+
+    def _decided(self, case: Case) -> Checked:
+        match case.work:
+            case Skip() as skip:
+                return Checked(case, skip)
+            case Failure() as failure:
+                return Checked(case, Report(failure=failure))
+            case StoredPair(before, after):
+                report, cached = self._report(Job(read_program(before), read_program(after), case.options))
+                return Checked(case, report, cached=cached)
+            case Compilation() as work:
+                return self._compiled(case, work)
+
+    def _compiled(self, case: Case, work: Compilation) -> Checked:
+        assert self.tool
+        match compile_case(work, self.tool, case.options, self.stop_at):
+            case Skip() as skip:
+                return Checked(case, skip)
+            case Shortened() as pipeline:
+                return self._up_to_last_readable(case, pipeline)
+            case Job() as job:
+                report, cached = self._report(job)
+                if work.written_for and report.failure and report.failure.reason == "nothing-to-check":
+                    return Checked(case, Skip("no-function", "it has no function to compare"))
+                return Checked(case, report, cached=cached)
+
+    def _up_to_last_readable(self, case: Case, pipeline: Shortened) -> Checked:
+        """The passes just before a lowering to LLVM often leave ops that have no meaning here either."""
+        obstacle, all_cached = pipeline.obstacle, True
+        for step in reversed(pipeline.steps):
+            # No compiler is named: its flags would not make this `after`.
+            job = replace(pipeline.start, after=Program(step.text, f"<after {step.name}>"), compiler=None)
+            report, cached = self._report(job)
+            all_cached &= cached
+            unreadable = next(filter(_has_unreadable_output, report.functions), None)
+            if report.verdict is not Verdict.REFUTED and unreadable and unreadable.gap:
+                what = unreadable.gap.op or "something"
+                obstacle = Skip("leaves-dialects", f"{step.name} leaves {what} that cannot be read")
+                continue
+            stopped = f"checked up to {step.name}, because {obstacle.message}"
+            return Checked(case, replace(report, notes=(*report.notes, stopped)), stopped, cached=all_cached)
+        return Checked(case, obstacle)
+
+    def _report(self, job: Job) -> tuple[Report, bool]:
+        """The report, and whether it is from the cache. Queries are only dumped if they are asked."""
+        cache = None if job.options.dump_smt else self.cache
+        if cache and (known := cache.load(job)):
+            return known, True
+        report = self.prove(job)
+        if cache:
+            cache.store(job, report)
+        return report, False
+
+    def _written_down(self, checked: Checked) -> Checked:
+        """Writes all that needs the programs, and then lets them go."""
+        report, page = checked.outcome, None
+        if isinstance(report, Skip):
+            return checked
+        proved = report.verdict is Verdict.PROVED
+        try:
+            if self.save and report.verdict is Verdict.REFUTED:
+                from verifier.report.saving import save_counterexamples
+
+                report = save_counterexamples(report, self.save)
+            if self.pages and not proved:
+                from verifier.report.html import html_report
+
+                file = self.pages / _page_name(checked.case)
+                write_file(file, html_report(report).encode(errors="backslashreplace"))
+                page = file
+        except UserError as error:
+            report = replace(report, failure=report.failure or Failure.of(error))
+        explanation = "" if proved and not checked.case.options.verbose else str(report)
+        light = replace(report, job=None, functions=tuple(map(_without_evidence, report.functions)))
+        return replace(checked, outcome=light, explanation=explanation, page=page)
+
+
+def _has_unreadable_output(function: FunctionReport) -> bool:
+    return function.gap is not None and (function.gap.reason, function.gap.side) == ("unsupported", "after")
+
+
+def _without_evidence(function: FunctionReport) -> FunctionReport:
+    example = function.counterexample
+    return replace(function, counterexample=replace(example, evidence=Evidence())) if example else function
+
+
+def _page_name(case: Case) -> str:
+    digest = hashlib.sha256(ascii((str(case.path), case.pipeline)).encode()).hexdigest()
+    return f"{re.sub(r'[^A-Za-z0-9_-]', '_', case.path.stem)[:80]}-{digest[:12]}.html"

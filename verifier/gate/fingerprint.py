@@ -1,0 +1,46 @@
+"""A digest of all that decides a verdict, other than the job: our code, the solvers and the plugins."""
+
+from __future__ import annotations
+
+import hashlib
+import sys
+from collections.abc import Iterator
+from importlib.metadata import distributions, entry_points
+from importlib.util import find_spec
+from pathlib import Path
+
+PLUGIN_GROUP = "mlir_prove.dialects"
+"""As in `semantics.registry`, which is too heavy for the supervising process to import."""
+_LIBRARIES = ("islpy", "z3-solver", "numpy", "ml_dtypes", "lark")
+
+
+def installation_digest() -> str:
+    """Sources are read, because an editable install or a plugin changes without a new version."""
+    digest = hashlib.sha256()
+    for part in _parts():
+        digest.update(hashlib.sha256(part.encode() if isinstance(part, str) else part).digest())
+    return digest.hexdigest()
+
+
+def _parts() -> Iterator[str | bytes]:
+    yield str(sys.version_info[:2])
+    for library in _LIBRARIES:
+        yield str([found.version for found in distributions(name=library)][:1])
+    packages = {"semantics", "verifier"}
+    for plugin in entry_points(group=PLUGIN_GROUP):
+        yield f"{plugin.name} {plugin.value} {plugin.dist and plugin.dist.version}"
+        packages.add(plugin.module.partition(".")[0])
+    for package in sorted(packages):
+        yield from _sources(package)
+
+
+def _sources(package: str) -> Iterator[str | bytes]:
+    """Finding a top-level package does not import it."""
+    spec = find_spec(package)
+    if spec and spec.submodule_search_locations:
+        for folder in spec.submodule_search_locations:
+            for file in sorted(Path(folder).rglob("*.py")):
+                if file.is_file():
+                    yield from (str(file.relative_to(folder)), file.read_bytes())
+    elif spec and spec.origin and Path(spec.origin).is_file():
+        yield Path(spec.origin).read_bytes()
