@@ -129,17 +129,19 @@ class Lockstep:
             machine.notes = notes
 
     def _chunks(self, loop: Loop, spread: Sequence[Stretch]) -> list[list[Lane]]:
-        room, chunks = self.tuning.width // math.prod(self.lanes.sizes), []
-        most = self.tuning.outer_width if self.traits(loop).nested else room
+        """Inner axes are served first. A short axis is kept whole even at some excess, to keep rows long."""
+        tuning, taken, chunks = self.tuning, math.prod(self.lanes.sizes), []
+        most = tuning.outer_width if self.traits(loop).nested else tuning.width
         for stretch in reversed(spread):
             numbers = stretch.numbers
-            size = max(1, min(len(numbers), room, most))
+            short = len(numbers) <= tuning.outer_width // 4 and taken * len(numbers) <= 4 * tuning.width
+            size = len(numbers) if short else max(1, min(len(numbers), tuning.width // taken, most))
             if len(numbers) > size << 16:
                 raise RetreatError
             chunks.append(
                 [Lane(stretch.axis.variable, at, min(size, numbers.stop - at)) for at in numbers[::size]]
             )
-            room //= size
+            taken *= size
         return chunks[::-1]
 
     def _enter(self, stretch: Stretch, number: Whole) -> bool:

@@ -97,7 +97,7 @@ class Buffer:
     """Only serves to name cells."""
     values: NDArray[Any]
     poison: Mask | None = None
-    """`None` until some cell is poison."""
+    """`None` if no cell is poison."""
     read_only: bool = False
     freeable: bool = False
     freed: Origin | None = None
@@ -105,6 +105,8 @@ class Buffer:
     """Kept from the first `Watch` on."""
     corner: Cell = ()
     """If the buffer holds only a part of an array, the first cell of that part."""
+    _cleared: int = 0
+    """Cells written since the last look for poison. Looking once per whole buffer keeps the cost linear."""
 
     def cell(self, position: int) -> Cell:
         index = np.unravel_index(position, self.shape)
@@ -121,6 +123,9 @@ class Buffer:
             put(self.poison_mask(), cells, poison, mask)
         elif self.poison is not None:
             put(self.poison, cells, False, mask)
+            self._cleared += math.prod(cells.shape)
+            if self._cleared >= self.poison.size:
+                self._cleared, self.poison = 0, self.poison if self.poison.any() else None
 
     def poison_mask(self) -> Mask:
         if self.poison is None:

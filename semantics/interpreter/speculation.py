@@ -33,6 +33,7 @@ from semantics.interpreter.views import Reference, row_major
 _MOST_CELLS_AT_ONCE = 1 << 22
 _MOST_LOGGED_BYTES = 1 << 27
 _BYTES_PER_ENTRY = 1000
+_RECENT_ACCESSES = 32
 
 
 class DependenceError(Exception):
@@ -52,6 +53,8 @@ class Frame:
         """With those that an enclosing loop may write."""
         self.entries: dict[Hashable, tuple[Access, Masked | None]] = {}
         """Each distinct access in order, and for a write what the cells held before."""
+        self.recent: dict[Hashable, Access] = {}
+        """Accesses that are checked and logged already. A reduction repeats those to its accumulator."""
         self._bytes = 0
 
     def add(self, key: Hashable, access: Access, earlier: Masked | None) -> None:
@@ -173,8 +176,15 @@ class Lanes:
         watched = isinstance(buffer, PrivateBuffer) and buffer.watched
         if buffer.freed or (writes and (buffer.read_only or watched)):
             raise RetreatError
+        recent = (array, writes, self.axes, *index)
+        if self.mask is None and recent in frame.recent:
+            return frame.recent[recent]
         cells = self._cells(array, index, writes)
         access = Access(buffer, cells, writes, origin, self.axes, array.per_cell(self.mask))
+        if len(frame.recent) > _RECENT_ACCESSES:
+            frame.recent.clear()
+        if self.mask is None:
+            frame.recent[recent] = access
         if buffer in frame.logged and (key := access.key()) not in frame.entries:
             frame.add(key, access, _copied(buffer.read(cells)) if writes else None)
         return access

@@ -1,0 +1,56 @@
+from __future__ import annotations
+
+import numpy as np
+import pytest
+
+from semantics.core.program import Fault
+from semantics.core.types import F32
+from semantics.interpreter.execution import complete, run
+from semantics.interpreter.inputs import materialise
+from semantics.interpreter.lockstep import Tuning
+from semantics.interpreter.outcome import Limits
+from semantics.interpreter.vectoriser import Vectoriser
+from tests.semantics.interpreter.programs import Program, RandomProgram, assert_same_run, seeded, tiled_matmul
+
+FEW_STEPS = Limits(steps=20_000)
+
+
+@pytest.mark.parametrize("tuning", [Tuning(0), Tuning(0, 6, 2), Tuning(0, 1 << 17, 2)], ids=str)
+def test_random_programs_run_as_they_do_one_element_at_a_time(tuning):
+    vectorised = 0
+    for seed in range(tuning.width + tuning.outer_width, tuning.width + tuning.outer_width + 200):
+        program = RandomProgram(seed)
+        machine = Vectoriser(program.function, program.inputs, Limits(), False, tuning)
+        found = complete(machine)
+        assert_same_run(found, run(program.function, program.inputs, vectorise=False, trace=seed % 8 == 0))
+        vectorised += found.completed and machine.leaps > 0
+    assert vectorised > 50
+
+
+def test_a_ragged_tiled_matmul_keeps_its_order_and_takes_few_steps():
+    function = tiled_matmul(100, 16)
+    inputs = seeded(function)
+    left, right, expected = (materialise(each, F32) for each in inputs.values.values())
+    for k in range(100):
+        expected += left[:, k, None] * right[k]
+    np.testing.assert_array_equal(run(function, inputs, FEW_STEPS).final["arg2"].values, expected)
+
+
+def test_a_fault_in_a_late_iteration_is_found_in_few_steps():
+    program = Program()
+    array = program.argument(F32, 200_000)
+    with program.nest([200_000]) as (index,):
+        program.store(program.constant(F32, 1), array, [index + 1])
+    function = program.finish()
+    fault = run(function, seeded(function), FEW_STEPS).fault
+    assert (fault.kind, fault.cell) == (Fault.OUT_OF_BOUNDS, (200_000,))
+
+
+def test_a_race_between_distant_iterations_is_found_in_few_steps():
+    program = Program()
+    array = program.argument(F32, 200_000)
+    with program.nest([200_001], [True]) as (index,):
+        program.store(program.constant(F32, 1), array, [index % 200_000])
+    function = program.finish()
+    fault = run(function, seeded(function), FEW_STEPS).fault
+    assert [each.iteration[0][1] for each in fault.race] == [0, 200_000]
