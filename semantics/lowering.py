@@ -47,6 +47,8 @@ class Lowering(Builder):
         """The mutable globals used so far, by key."""
         self.foreign_events: dict[str, set[tuple[bool, str]]] = {}
         """For each unknown op, the events it gave and whether they were written in a custom syntax."""
+        self.argument_sizes: set[Expr] = set()
+        """The dimensions of the function's arguments, which are below `SIZE_LIMIT`."""
         self._values: dict[Value, Var] = {}
         self._contexts: list[object] = []
         self._depth = 0

@@ -82,7 +82,7 @@ class _Side:
             variable, f"arg{position}", passing_of(type), str(type), shape, *_layout(type), writable
         )
         if isinstance(variable.type, Array):
-            self.cx.declare(variable, shape)
+            self.cx.argument_sizes.update(self.cx.sizes(self.cx.declare(variable, shape)))
         if like and like.passing is own.passing is Passing.MEMREF:
             if (like.strides, like.offset) != (own.strides, own.offset):
                 self._require_layout(own)

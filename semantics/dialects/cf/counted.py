@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from semantics.core.expressions import Expr, Var, ceildiv, maximum
+from semantics.core.pair import SIZE_LIMIT
 from semantics.core.program import Axis
 from semantics.core.types import Int
 from semantics.dialects import Lowering, Operation, Value
@@ -78,7 +79,8 @@ def counted_loop(
     if steps or step is None or step < 1 or not isinstance(bound.type, Int) or bound.type.width < 2:
         return None
     # The last increment must not wrap, or the loop would go on.
-    if (upper if isinstance(upper, int) else bound.type.highest) - 1 + step > bound.type.highest:
+    highest = SIZE_LIMIT if upper in cx.argument_sizes else bound.type.highest
+    if (upper if isinstance(upper, int) else highest) - 1 + step > bound.type.highest:
         return None
     return CountedLoop(head, position, upper, step)
 

@@ -100,6 +100,14 @@ def _wrapping_count():
     return [counter, trips]
 
 
+def test_a_counter_below_a_dimension_cannot_wrap():
+    text = COUNTING.format(4).replace("i8", "index").replace("%end: index", "%t: tensor<?xi1>")
+    size = "%c0 = arith.constant 0 : index\n%end = tensor.dim %t, %c0 : tensor<?xi1>\n%step ="
+    function = lowered(text.replace("%step =", size))
+    assert While not in kinds(function)
+    assert outcome(function, 1, [True] * 6) == [9, 2]
+
+
 def test_while_with_different_types_in_its_regions():
     text = """func.func @f(%a: i32) -> i64 {
       %ten = arith.constant 10 : i32
