@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from semantics.core.expressions import Var
 from semantics.dialects import Lowering, Operation, op, terminator
+from semantics.dialects.arith.atomic_kinds import atomic_primitive
 from semantics.dialects.arrays import cells
 from semantics.dialects.arrays.checks import check_type
-from semantics.dialects.arrays.combiners import atomic_combiner
 from semantics.dialects.memref.access import element_of_memref
 
 YIELD = terminator("memref.atomic_yield", aliases="std.atomic_yield")
@@ -32,7 +32,7 @@ def _update(cx: Lowering, op: Operation, new: Callable[[Var], Var]) -> Var:
 def atomic_rmw(cx: Lowering, op: Operation) -> Var:
     check_type(op, op["value"], op.result.type)
     value = cx[op["value"]]
-    primitive = atomic_combiner(cx, op.attributes.get("kind"), value.type)
+    primitive = atomic_primitive(cx, op.attributes.get("kind"), value.type, may_assign=True)
     return _update(cx, op, lambda old: value if primitive == "assign" else cx.apply(primitive, old, value))
 
 

@@ -76,6 +76,23 @@ def require_layout(cx: Lowering, array: Var, known: MemRefType, wanted: MemRefTy
         require_placement(cx, wanted, _own_sizes(cx, array, wanted), offset, stride)
 
 
+def require_view_layout(cx: Lowering, view: Var, known: MemRefType, wanted: MemRefType) -> None:
+    """The same for a `View` of an array of the type `known`, whose layout follows from that array's."""
+    made = cx.definition(view)
+    assert isinstance(made, View)
+
+    def moved(dimension: int | None, steps: Expr) -> Expr:
+        return 0 if dimension is None or steps == 0 else steps * stride_of(cx, made.source, known, dimension)
+
+    require_placement(
+        cx,
+        wanted,
+        _own_sizes(cx, view, wanted),
+        lambda: sum(map(moved, range(known.rank), made.offsets), offset_of(cx, made.source, known)),
+        lambda at: moved(made.axes[at].source, made.axes[at].stride),
+    )
+
+
 def require_contiguous(cx: Lowering, array: Var, type: MemRefType, groups: Groups) -> None:
     """In each group, a dimension must step over exactly the next one whose size is not 1."""
     if type.layout is None:

@@ -39,8 +39,12 @@ memory_space_cast = op("memref.memory_space_cast", shapes.CAST_SYNTAX)(_cast)
 
 @op("memref.subview", f"%source {SLICE_SYNTAX} attr-dict : type(source) to type(result)")
 def subview(cx: Lowering, op: Operation) -> Var:
-    _types(op)
-    return sliced(cx, op, cx[op["source"]], op["source"], op.result)
+    """Where the verifier compares the result's layout with the slice, what is required of it folds away."""
+    (old, new), source = _types(op), cx[op["source"]]
+    result = sliced(cx, op, source, op["source"], op.result)
+    if not isinstance(old.layout, AffineMap) and not isinstance(new.layout, AffineMap):
+        layouts.require_view_layout(cx, result, old, new)
+    return result
 
 
 @op("memref.transpose", "%source $permutation:map attr-dict : type(source) to type(result)")

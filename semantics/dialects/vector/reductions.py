@@ -11,7 +11,7 @@ from semantics.core.types import Type as CoreType
 from semantics.dialects import Lowering, Operation, Reader, Value, element_type, op, shape_of
 from semantics.dialects.arith.scalars import FASTMATH, fastmath, require_kind, resize
 from semantics.dialects.arrays.checks import check_same_element, check_type
-from semantics.dialects.arrays.combiners import neutral, vector_combiner
+from semantics.dialects.vector.kinds import combiner, neutral
 from semantics.dialects.vector.lanes import choose, lanes_of, result_lanewise, vector_or_scalar
 from semantics.dialects.vector.masks import enclosing_mask, is_on, mask_array
 from semantics.syntax.affine import AffineMap, Dim
@@ -21,8 +21,8 @@ from semantics.syntax.types import Type, VectorType, element_of
 _NO_FLAGS: frozenset[str] = frozenset()
 
 
-def _combiner(cx: Lowering, op: Operation, default: str | None = None) -> str:
-    return vector_combiner(cx, op.keyword("kind", default), element_type(op.results[0].type))
+def _own_combiner(cx: Lowering, op: Operation, default: str | None = None) -> str:
+    return combiner(cx, op.keyword("kind", default), element_type(op.results[0].type))
 
 
 def _float_flags(op: Operation) -> frozenset[str]:
@@ -53,7 +53,7 @@ def _reduce(cx: Lowering, op: Operation, reduced: Sequence[int]) -> Var:
     kept = [at for at in range(len(shape)) if at not in reduced]
     sizes = [shape[at] for at in kept]
     check_type(op, op.result, vector_or_scalar(sizes, element_of(op["source"].type)))
-    primitive, flags = _combiner(cx, op), _float_flags(op)
+    primitive, flags = _own_combiner(cx, op), _float_flags(op)
     if accumulator is None:
         start = neutral(cx, primitive, source.array.element)
         initial = cx.generate(start.type, sizes, lambda _: start) if sizes else start
@@ -159,7 +159,7 @@ def contract(cx: Lowering, op: Operation) -> Var:
         op.typed(factor, VectorType)
     check_type(op, op["acc"], op.result.type)
     shape, (*indexed, kept) = _contraction_space(op, [*factors, op["acc"]])
-    arrays, element, primitive = cx.all(factors), element_type(op.result.type), _combiner(cx, op, "add")
+    arrays, element, primitive = cx.all(factors), element_type(op.result.type), _own_combiner(cx, op, "add")
     flags = _float_flags(op)
     # MLIR fixes no order for the terms of a float contraction.
     unordered = flags | {"reassoc"} if isinstance(element, Float) else flags
@@ -169,7 +169,7 @@ def contract(cx: Lowering, op: Operation) -> Var:
             _promoted(cx, cx.load(array, [point[at] for at in dims]), element)
             for array, dims in zip(arrays, indexed, strict=True)
         )
-        term = cx.apply(vector_combiner(cx, "mul", element), left, right, flags=flags)
+        term = cx.apply(combiner(cx, "mul", element), left, right, flags=flags)
         return cx.apply(primitive, total, term, flags=unordered)
 
     return _accumulate(cx, cx[op["acc"]], shape, kept, combine)
@@ -196,8 +196,8 @@ def outerproduct(cx: Lowering, op: Operation) -> Var:
     op.check(
         left.array.rank == 1 and (not is_vector or right.array.rank == 1), "the vectors must have rank 1"
     )
-    element, shape, primitive = left.array.element, lanes_of(op, op.result), _combiner(cx, op, "add")
-    multiply = vector_combiner(cx, "mul", element)
+    element, shape, primitive = left.array.element, lanes_of(op, op.result), _own_combiner(cx, op, "add")
+    multiply = combiner(cx, "mul", element)
 
     def factors(lane: Sequence[Var]) -> tuple[Var, Var]:
         return cx.load(left, lane[:1]), cx.load(right, lane[1:]) if is_vector else right
@@ -243,7 +243,7 @@ def scan(cx: Lowering, op: Operation) -> list[Var]:
         op, op["initial"], VectorType(tuple(shape[at] for at in others), element_of(op["source"].type))
     )
     op.check(len(op.results) == 2, "it has two results")
-    source, primitive = cx[op["source"]], _combiner(cx, op)
+    source, primitive = cx[op["source"]], _own_combiner(cx, op)
 
     def layer(array: Var, position: Expr) -> Var:
         offsets = [position if at == along else 0 for at in range(len(shape))]
