@@ -71,6 +71,9 @@ class Formulas:
         return self._numbers[source(trace)]
 
     def _structure(self, node: Source) -> object:
+        if isinstance(node, Known) or (isinstance(node, Given) and node.key is None):
+            # The sides have their own names for constants and for the results of events.
+            return notation.number(node.value)
         if not isinstance(node, Computed):
             return self.text(node)
         operands = [self._numbers[source(each)] for each in node.operands]
@@ -80,7 +83,9 @@ class Formulas:
 
     def inputs(self, trace: Trace) -> list[str]:
         """The input cells that went into the value."""
-        return list(dict.fromkeys(self.text(each) for each in cone(trace) if isinstance(each, Given)))
+        return list(
+            dict.fromkeys(self.text(each) for each in cone(trace) if isinstance(each, Given) and each.key)
+        )
 
     def text(self, trace: Trace) -> str:
         """As much of the formula as fits in a line. What is left out is shown by its value."""

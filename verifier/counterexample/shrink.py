@@ -27,6 +27,7 @@ from verifier.counterexample.survey import Survey, element_of
 from verifier.counterexample.witness import Witness, attempt
 
 _MOST_ATTEMPTS = 120
+_LARGEST_WHOLE = 1 << 22
 _LARGEST_BISECTED = 256
 """Larger inputs are not searched for the single cells that matter."""
 _SMALL = Rule(Pattern.INTEGERS, 0, -3, 4)
@@ -34,6 +35,7 @@ _SMALL = Rule(Pattern.INTEGERS, 0, -3, 4)
 
 def shrink(pair: Pair, witness: Witness, seconds: float) -> Witness:
     shrinker = _Shrinker(Survey(pair), witness, time.monotonic() + seconds)
+    shrinker.unfocus()
     shrinker.untangle()
     shrinker.lower_sizes()
     if shrinker.renumber():
@@ -89,6 +91,13 @@ class _Shrinker:
             return False
         self.best = found
         return True
+
+    def unfocus(self) -> None:
+        """A whole run shows which other elements differ."""
+        trial = self.best.trial
+        if trial.focus and trial.elements <= _LARGEST_WHOLE:
+            whole = attempt(self._survey, replace(trial, focus=None), self._deadline)
+            self.best = whole.witness or self.best
 
     def untangle(self) -> None:
         arrangement = self.best.trial.arrangement
