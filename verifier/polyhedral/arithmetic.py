@@ -24,6 +24,7 @@ class Arithmetic:
 
     def __init__(self, model: Model, domain: Domain) -> None:
         self._indices = model.indices
+        self._context = model.context
         self._domain = domain
         self._keeps_flags = not model.is_before
 
@@ -73,7 +74,7 @@ class Arithmetic:
             odd = "exact" in statement.flags or 1 in (source.width, kind.width)
             if odd or not self._holds(forms.join(True, promises)):
                 return None
-        return self.wrapped(exact, kind)
+        return self.wrapped(self._context.with_named_quotients(exact), kind)
 
     def _exact(self, name: str, values: list[Form], kind: Int) -> Form | None:
         match name, values:

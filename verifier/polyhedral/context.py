@@ -10,7 +10,7 @@ import islpy as isl
 
 from verifier.polyhedral import forms
 from verifier.polyhedral.conversion import Converter, Reader
-from verifier.polyhedral.forms import Atom, Condition, Counter, Form, Symbol
+from verifier.polyhedral.forms import Atom, Condition, Constraint, Counter, Floor, Form, Symbol
 from verifier.polyhedral.relations import PARAM, SET, coordinates
 
 _MOST_CASES = 48
@@ -115,7 +115,7 @@ class Context:
 
     @property
     def has_derived_symbols(self) -> bool:
-        return not all(isinstance(meaning, Size | Content) for meaning in self._forms)
+        return not all(isinstance(meaning, Size | Content | Floor) for meaning in self._forms)
 
     def product(self, left: Form, right: Form) -> Form:
         """The product of two forms without counters. Each monomial is a symbol of its own."""
@@ -138,6 +138,26 @@ class Context:
             empty = forms.join(False, (forms.zero(left), forms.zero(right)))
             fact = forms.either(empty, forms.zero(form), forms.nonnegative(form - left - right + 1))
             self.exclude(self.convert.set(forms.negated(fact), 0).params())
+        return form
+
+    def name_quotients(self, form: Form) -> bool:
+        """Gives each quotient in a form without counters a symbol. Says whether any was new.
+
+        isl's affine hull forgets divisions, but keeps a symbol with the constraints that define it.
+        """
+        quotients = [atom for atom, _ in form.terms if isinstance(atom, Floor) and atom.dividend.pieces == 1]
+        for atom in quotients:
+            symbol = self.symbol(atom, str(atom), atom.low, atom.high)
+            remainder = atom.dividend - symbol * atom.divisor
+            bounds = (Constraint(remainder), Constraint(forms.number(atom.divisor - 1) - remainder))
+            points = self.convert.set(forms.join(True, bounds), 0).params()
+            self.hull, self._exact = self.hull.intersect(points), self._exact.intersect(points)
+        return bool(quotients)
+
+    def with_named_quotients(self, form: Form) -> Form:
+        for atom, factor in form.terms:
+            if isinstance(atom, Floor) and (symbol := self._forms.get(atom)) is not None:
+                form += (symbol - forms.of(atom)) * factor
         return form
 
     def possible(self, points: isl.Set) -> bool:

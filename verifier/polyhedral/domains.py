@@ -22,10 +22,10 @@ if TYPE_CHECKING:
 UNBOUNDED = 1 << 400
 
 
-class NonAffineLoopError(Exception):
-    """The model has to be built again, with this loop run on fuel."""
+class StaleModelError(Exception):
+    """The model has to be built again: the context has new symbols, or `loop` has to run on fuel."""
 
-    def __init__(self, loop: Loop) -> None:
+    def __init__(self, loop: Loop | None = None) -> None:
         self.loop = loop
 
 
@@ -102,7 +102,7 @@ class Domains:
             if lower is None or upper is None or stride is None or stride.terms:
                 if loop not in self._model.program.loops:
                     raise UnsupportedError("the loop's bounds are not affine", loop.origin)
-                raise NonAffineLoopError(self._model.program.loops[loop])
+                raise StaleModelError(self._model.program.loops[loop])
             position, step = len(counters), max(stride.constant, 1)
             free = free_counter(position)
             last = ((upper - lower).high - 1) // step

@@ -31,7 +31,9 @@ class Expressions:
         )
 
     def exact(self, expression: Expr, scope: Scope, origin: Origin) -> Source:
-        """An expression whose value is an index."""
+        """A size, a stride or an offset, which fits an index because its array exists."""
+        if isinstance(expression, Term) and (form := self._model.indices.form(expression)) is not None:
+            return self._index(INDEX, forms.narrowed(form, INDEX.lowest, INDEX.highest), scope, origin)
         return self._at(INDEX, expression, scope, origin)
 
     def let(self, statement: Let, site: Site) -> Source:

@@ -6,6 +6,7 @@ A form is the value exactly, wrapping included. `None` is always a safe answer: 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import product
 from typing import TYPE_CHECKING
 
 import islpy as isl
@@ -16,12 +17,12 @@ from semantics.core.types import BOOL, Int
 from verifier.polyhedral import forms
 from verifier.polyhedral.arithmetic import Arithmetic
 from verifier.polyhedral.conversion import Reader
-from verifier.polyhedral.domains import Domain, conjuncts
+from verifier.polyhedral.domains import Domain, StaleModelError, conjuncts
 from verifier.polyhedral.elementary import FUEL
 from verifier.polyhedral.forms import Condition, Counter, Form
 from verifier.polyhedral.graph import Index, Input, Literal, Node, Operation, Reference, Source, follow
 from verifier.polyhedral.invariants import Invariants
-from verifier.polyhedral.relations import deepened_domain, identity, union_of_sets
+from verifier.polyhedral.relations import identity, union_of_sets
 
 if TYPE_CHECKING:
     from verifier.polyhedral.model import Model
@@ -67,7 +68,8 @@ class Indices:
                 return forms.extreme(1 if expression.operator == "max" else -1, left, right)
         if right.terms or right.constant < 1:
             return self._invariants.quotient(expression.operator, left, right)
-        return left // right.constant if expression.operator == "floordiv" else left % right.constant
+        result = left // right.constant if expression.operator == "floordiv" else left % right.constant
+        return self._model.context.with_named_quotients(result)
 
     def condition(self, expression: Expr) -> Condition | None:
         if not isinstance(expression, Term) or expression.operator not in ("<=", "==", "and", "or"):
@@ -91,6 +93,8 @@ class Indices:
         if short.high - short.low > _SHORT_RANGE:
             return None
         # A thread number times a chunk size: one case for each thread.
+        if not other.counters and self._model.context.name_quotients(other):
+            raise StaleModelError
         self._model.context.split_counters.update(short.counters)
         result = other * short.high
         for value in reversed(range(short.low, short.high)):
@@ -189,7 +193,7 @@ class Indices:
             return [(relation.domain(), form)]
         reader = Reader(domain.counters, self._model.context.form_named)
         values = relation.apply_range(convert.map((form,), depth)).lexmin_pw_multi_aff()
-        return [(points, reader.form(affine.get_aff(0))) for points, affine in values.get_pieces()]
+        return [(points, reader.form(affine)) for points, affine in values.get_pw_aff(0).get_pieces()]
 
     def _read(self, points: isl.Set, domain: Domain) -> Condition:
         reader = Reader(domain.counters, self._model.context.form_named)
@@ -200,20 +204,30 @@ class Indices:
         if statement.primitive not in ("eq", "ne") or not self._model.structure.takes_addresses:
             return None
         left, right = map(self._model.values.source, statement.operands)
-        nodes = {node for node, _ in (*left, *right)}
-        arrays = [node.array for node in nodes if isinstance(node, Reference) and node.address]
-        allocations = [self._model.structure.allocations[array] for array in arrays]
-        if len(arrays) < len(nodes) or sum(map(self._model.overlap.includes, allocations)) > 1:
+        if not all(isinstance(node, Reference) and node.address for node, _ in (*left, *right)):
             return None
-        here, depth = identity(domain.points), len(domain.counters)
-        same = [
-            deepened_domain(follow(here, first).intersect(follow(here, second)), depth).domain()
-            for first in left
-            for second in right
-            if first[0] is second[0]
-        ]
+        here, same = identity(domain.points), []
+        for first, second in product(left, right):
+            mine, theirs = follow(here, first), follow(here, second)
+            if first[0] is second[0]:
+                same.append(mine.intersect(theirs).domain())
+            elif (shared := self._same_pointer(first[0], second[0])) is not None:
+                same.append(mine.domain().intersect(theirs.domain()).intersect(domain.where(shared)))
         equal = self._read(union_of_sets(same), domain) if same else forms.FALSE
         return forms.indicator(equal if statement.primitive == "eq" else forms.negated(equal))
+
+    def _same_pointer(self, *addresses: Node) -> Condition | None:
+        """Whether two arguments that may overlap have one pointer is an input."""
+        model = self._model
+        allocations = [
+            model.structure.allocations[each.array] for each in addresses if isinstance(each, Reference)
+        ]
+        if not all(map(model.overlap.includes, allocations)):
+            return None
+        name = (
+            f"same_pointer({', '.join(sorted(each.parameter.key for each in allocations if each.parameter))})"
+        )
+        return forms.nonnegative(model.context.symbol(name, name, 0, 1) - 1)
 
 
 def _table_form(table: Input) -> Form:

@@ -8,6 +8,7 @@ from verifier.polyhedral.dataflow import Dataflow
 from verifier.polyhedral.domains import Domains
 from verifier.polyhedral.elementary import Elementary
 from verifier.polyhedral.indices import Indices
+from verifier.polyhedral.neutral import Neutrals
 from verifier.polyhedral.overlap import Overlap
 from verifier.polyhedral.places import Places
 from verifier.polyhedral.scopes import Structure
@@ -40,4 +41,5 @@ class Model:
         self.places = Places(self)
         self.overlap: Overlap = before.overlap if before else Overlap(self, overlapping)
         self.dataflow = Dataflow(self)
-        self.values = Values(self, drop_neutral=drop_neutral, signed_zeros=signed_zeros)
+        plain = Model(program, context, before=before, overlapping=overlapping) if drop_neutral else None
+        self.values = Values(self, plain and Neutrals(plain, signed_zeros=signed_zeros))

@@ -7,18 +7,20 @@ from typing import TYPE_CHECKING
 
 import islpy as isl
 
+from semantics.core.expressions import Var
 from semantics.core.numbers import float_bits
 from semantics.core.primitives import PRIMITIVES
 from semantics.core.program import Apply
 from semantics.core.types import Float, Int, Type
 from semantics.interpreter.primitives import fold
-from verifier.polyhedral.graph import Literal, Node, Operation, Pending, Source, follow, merged, only, through
+from verifier.polyhedral.graph import Literal, Node, Operation, Source, follow
 from verifier.polyhedral.relations import identity, union_of_sets
 
 if TYPE_CHECKING:
     from verifier.polyhedral.model import Model
 
 _DEEPEST_TERM = 4
+_LONGEST_SUM = 8
 
 
 def neutral_element(primitive: str, kind: Type) -> int | None:
@@ -34,42 +36,50 @@ def neutral_element(primitive: str, kind: Type) -> int | None:
 
 
 class Neutrals:
-    def __init__(self, model: Model, *, signed_zeros: bool) -> None:
-        self._model = model
-        self._signed_zeros = signed_zeros
-        self.dropped = False
+    """Finds such steps in `plain`, a model of the same program that keeps them."""
 
-    def simplified(self, node: Operation, statement: Apply) -> Source:
-        neutral = neutral_element(node.primitive, node.type)
+    def __init__(self, plain: Model, *, signed_zeros: bool) -> None:
+        self._plain = plain
+        self._signed_zeros = signed_zeros
+
+    def idle_steps(self, statement: Apply) -> tuple[isl.Set, Var] | None:
+        """The instances on which the statement's value is that of one of its operands."""
+        neutral = neutral_element(statement.primitive, statement.result.type)
         # A flag of *after* may make poison even of a neutral step.
-        if neutral is None or not node.depth or (node.flags and not self._model.is_before):
-            return only(node)
-        here = identity(node.domain)
-        sources = [self._model.values.source(operand) for operand in statement.operands]
-        for term, accumulator in (sources, sources[::-1]):
-            if not any(isinstance(each, Pending) for each, _ in accumulator):
+        if neutral is None or (statement.flags and not self._plain.is_before):
+            return None
+        node = self._plain.values.source(statement.result)[0][0]
+        assert isinstance(node, Operation)
+        for position in (0, 1) if node.depth else ():
+            accumulator, term = node.operands[position].source, node.operands[1 - position].source
+            if not any(
+                isinstance(each, Operation) and each.primitive == node.primitive for each, _ in accumulator
+            ):
                 continue
+            constants = _constants(term, identity(node.domain), _DEEPEST_TERM)
             harmless = {neutral}
-            if node.primitive == "addf" and (
-                not self._signed_zeros or _never_minus_zero(accumulator, statement)
+            if (
+                constants
+                and node.primitive == "addf"
+                and not (self._signed_zeros and _may_be(accumulator, neutral))
             ):
                 harmless.add(0)
-            cases = [points for bits, points in _constants(term, here, _DEEPEST_TERM) if bits in harmless]
-            if cases:
-                self.dropped = True
-                idle = union_of_sets(cases).coalesce()
-                return merged([(node, here.subtract_domain(idle)), *through(identity(idle), accumulator)])
-        return only(node)
+            if cases := [points for bits, points in constants if bits in harmless]:
+                return union_of_sets(cases).coalesce(), statement.operands[position]
+        return None
 
 
-def _never_minus_zero(accumulator: Source, addition: Apply) -> bool:
-    """A sum is -0.0 only if both its operands are, so an accumulator that starts otherwise never is."""
-    minus_zero = neutral_element("addf", addition.result.type)
-    return all(
-        (isinstance(node, Literal) and node.bits != minus_zero)
-        or (isinstance(node, Pending) and node.variable is addition.result)
-        for node, _ in accumulator
-    )
+def _may_be(accumulator: Source, minus_zero: int, assumed: frozenset[Node] = frozenset()) -> bool:
+    """Whether a value may be -0.0. A sum is only if both operands are, so by induction some never are."""
+    for node, _ in accumulator:
+        if node in assumed or (isinstance(node, Literal) and node.bits != minus_zero):
+            continue
+        is_sum = isinstance(node, Operation) and node.primitive == "addf" and not node.flags
+        if not (isinstance(node, Operation) and is_sum and len(assumed) < _LONGEST_SUM):
+            return True
+        if all(_may_be(operand.source, minus_zero, assumed | {node}) for operand in node.operands):
+            return True
+    return False
 
 
 def _constants(source: Source, relation: isl.Map, depth: int) -> list[tuple[int, isl.Set]]:

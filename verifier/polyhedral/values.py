@@ -53,7 +53,7 @@ if TYPE_CHECKING:
 
 
 class Values:
-    def __init__(self, model: Model, *, drop_neutral: bool, signed_zeros: bool) -> None:
+    def __init__(self, model: Model, neutrals: Neutrals | None) -> None:
         self._model = model
         self._sources: dict[Var, Source] = {}
         self._open: set[Var] = set()
@@ -62,7 +62,7 @@ class Values:
         self._poisons: dict[Type, Poison] = {}
         self._initial: dict[Allocation, Node] = {}
         self._addresses: dict[Var, Reference] = {}
-        self._neutrals = Neutrals(model, signed_zeros=signed_zeros) if drop_neutral else None
+        self._neutrals = neutrals
         self._expressions = Expressions(model)
         self.expression = self._expressions.integer
         self.condition = self._expressions.condition
@@ -71,10 +71,6 @@ class Values:
     @property
     def has_poison(self) -> bool:
         return bool(self._poisons)
-
-    @property
-    def dropped_steps(self) -> bool:
-        return self._neutrals is not None and self._neutrals.dropped
 
     def _points(self, scope: Scope | None = None) -> isl.Set:
         return self._model.domains.of(scope or self._model.structure.top).points
@@ -232,7 +228,11 @@ class Values:
                     [(domain.where(taken), then), (domain.where(forms.negated(taken)), otherwise)]
                 )
         node = self._operation(site, statement.result, statement.primitive, statement.operands)
-        return self._neutrals.simplified(node, statement) if self._neutrals else only(node)
+        if self._neutrals is None or (idle := self._neutrals.idle_steps(statement)) is None:
+            return only(node)
+        steps, accumulator = idle
+        working = identity(node.domain.subtract(steps))
+        return merged([(node, working), *through(identity(steps), self.source(accumulator))])
 
     def _cases(self, cases: list[tuple[isl.Set, Var]]) -> Source:
         taken = [(points, value) for points, value in cases if not points.is_empty()]

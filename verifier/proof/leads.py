@@ -92,11 +92,16 @@ def _named(node: Node) -> str:
 def goal_leads(setting: Setting, goal: OpenGoal) -> Iterator[Lead]:
     if not goal.path:
         return
-    context, failed = setting.context, goal.path[0]
-    wrong = _wrong_pairs(setting, failed)
+    context, path = setting.context, goal.path
+    for start in reversed(range(1, len(path))):
+        # Two index computations differ as wholes, wherever their structure first parts.
+        if equal_indices(setting, path[start]) is not None:
+            path = path[start:]
+            break
+    wrong = _wrong_pairs(setting, path[0])
     lines = [claim.after.origin.line for claim in goal.path if claim.after.origin]
     overlap = _overlap(context, goal.path)
-    cells, exact = _traced_to_output(setting, goal.path, wrong)
+    cells, exact = _traced_to_output(setting, path, wrong)
     for points in (cells, flattened(wrong)):
         if points is None or (sample := context.sample(points)) is None:
             continue

@@ -12,7 +12,7 @@ from semantics.core.pair import Pair
 from semantics.core.program import Effect, Event, Fault, Function, Loop, Store
 from verifier.polyhedral import forms, races
 from verifier.polyhedral.context import Context
-from verifier.polyhedral.domains import NonAffineLoopError
+from verifier.polyhedral.domains import StaleModelError
 from verifier.polyhedral.elementary import Elementary, elementary, unroll_bookkeeping
 from verifier.polyhedral.memory_safety import Hazard, freed_arguments
 from verifier.polyhedral.model import Model
@@ -91,8 +91,8 @@ def _with_fuel(function: Function, observed: set[str], analyse: Callable[[Elemen
     while True:
         try:
             return analyse(elementary(function, observed, unbounded))
-        except NonAffineLoopError as error:
-            unbounded.add(error.loop)
+        except StaleModelError as error:
+            unbounded.update(filter(None, [error.loop]))
 
 
 def _narrow_context(before: Model) -> list[Check]:

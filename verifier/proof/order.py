@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from verifier.counterexample.witness import Witness
     from verifier.proof.polyhedral import PolyhedralMethod
 
+_SHORT_TURN = 0.05
 _ADVICE = "narrow the inputs with --assume or --where, check each pass alone, or raise --timeout"
 
 
@@ -83,6 +84,9 @@ class _Attempt:
 
     @cached_property
     def _search(self) -> Search:
+        return self._new_search()
+
+    def _new_search(self) -> Search:
         from verifier.counterexample.search import Search
 
         return Search(self._pair, None if self._is_straight else self._polyhedral.nearest_defined)
@@ -135,18 +139,19 @@ class _Attempt:
         polyhedral = self._polyhedral
         if not self._undefined and polyhedral.prove(self._share(0.8), thorough=False):
             return self._unless_empty("polyhedral")
-        if not polyhedral.source_is_undefined:
-            witness = self._follow(polyhedral.leads(self._share(0.1))) or self._search.quick(
-                self._share(0.2, 2.0)
-            )
-            if witness:
+        leads = polyhedral.leads(self._share(0.1))
+        # Nobody knows yet which of the two will succeed, so each gets a short turn before its long one.
+        for turn in (_SHORT_TURN, None):
+            search = self._new_search() if turn else self._search
+            seconds = self._share(0.25, turn or 1e9)
+            if witness := self._follow(leads, search, seconds) or search.quick(min(seconds, 2.0)):
                 return witness
-        if self._undefined or polyhedral.source_is_undefined:
-            return self._undefined or polyhedral.gap or self._gap()
-        if polyhedral.prove(self._share(0.5), thorough=True):
-            return self._unless_empty("polyhedral")
-        if polyhedral.source_is_undefined:
-            return polyhedral.gap or self._gap()
+            if not turn and (witness := search.thorough(self._share(0.1, 1.0))):
+                return witness
+            if self._undefined or polyhedral.source_is_undefined:
+                return self._undefined or polyhedral.gap or self._gap()
+            if polyhedral.prove(self._share(0.5), thorough=True, pause=turn and 8 * turn):
+                return self._unless_empty("polyhedral")
         if not self._unrolled:
             if self._unroll():
                 return "exhaustive"
@@ -167,9 +172,11 @@ class _Attempt:
                 self._undefined = Gap("undefined-source", message, "before", origin.op, origin.line)
         return False
 
-    def _follow(self, leads: Iterable[Lead]) -> Witness | None:
+    def _follow(
+        self, leads: Iterable[Lead], search: Search | None = None, seconds: float = 0
+    ) -> Witness | None:
         for lead in leads:
-            if witness := self._search.follow(lead, self._share(0.3)):
+            if witness := (search or self._search).follow(lead, seconds or self._share(0.3)):
                 self._used = lead
                 return witness
         return None

@@ -10,12 +10,15 @@ from pathlib import Path
 import islpy as isl
 
 from semantics.core.pair import Pair
-from semantics.core.program import UnsupportedError
+from semantics.core.program import Apply, UnsupportedError
 from verifier.lead import Lead
+from verifier.polyhedral.domains import StaleModelError
 from verifier.polyhedral.graph import Operation
+from verifier.polyhedral.neutral import Neutrals
 from verifier.polyhedral.safety import Check
 from verifier.proof import leads
 from verifier.proof.checker import Certificate
+from verifier.proof.claims import Setting
 from verifier.proof.matching import OpenGoal, match, shows_only_poison
 from verifier.proof.obligations import Obligations, UndefinedSourceError, obligations_of
 from verifier.proof.search import OutOfTimeError, Search
@@ -23,6 +26,10 @@ from verifier.verdict import Gap
 
 _OPERATIONS_PER_SECOND = 6_000_000
 """isl cannot be interrupted, but it can count its operations."""
+
+
+class _SpentError(Exception):
+    """isl stopped in mid-operation, which may have left a model half built."""
 
 
 @contextmanager
@@ -35,7 +42,7 @@ def _budget(seconds: float) -> Iterator[None]:
     except isl.Error as error:
         if "maximal number of operations" not in str(error):
             raise
-        raise OutOfTimeError from error
+        raise _SpentError from error
     finally:
         context.set_max_operations(0)
 
@@ -61,10 +68,11 @@ class PolyhedralMethod:
         needed = self._needed
         return needed is not None and (bool(needed.facts) or needed.setting.context.is_approximate)
 
-    def prove(self, seconds: float, *, thorough: bool) -> bool:
+    def prove(self, seconds: float, *, thorough: bool, pause: float | None = None) -> bool:
+        """After `pause` seconds the search stops between two steps, and may be started again."""
         if self._given_up:
             return False
-        deadline = time.monotonic() + seconds
+        deadline = time.monotonic() + min(seconds, pause or seconds)
         try:
             with _budget(seconds):
                 return self._prove(deadline, thorough)
@@ -76,8 +84,12 @@ class PolyhedralMethod:
         except UnsupportedError as error:
             where = error.origin
             self.gap = Gap("unsupported", str(error), None, where and where.op, where and where.line)
-        except OutOfTimeError:
+        except StaleModelError:
+            self.gap = Gap("unsupported", "a value multiplies a loop counter by a quotient of sizes")
+        except (OutOfTimeError, _SpentError) as error:
             self.gap = self.gap or Gap("timeout", "the polyhedral proof ran out of time")
+            if isinstance(error, OutOfTimeError):
+                return False
         self._given_up = True
         return False
 
@@ -88,17 +100,13 @@ class PolyhedralMethod:
         if needed.hazard is not None:
             self.gap, self._given_up = leads.hazard_gap(needed.hazard), True
             return False
-        if thorough and isinstance(self._open, OpenGoal) and _has_recurrence(self._open):
-            # Dropping neutral steps changes the graph, so it is tried only where it may help.
+        if thorough and isinstance(self._open, OpenGoal) and _has_neutral_steps(needed.setting, self._open):
             simpler = obligations_of(self._pair, drop_neutral=True)
-            if simpler.hazard is None and self._matches(simpler, deadline, thorough=False):
+            if simpler.hazard is None and self._matches(simpler, deadline, thorough):
                 return self._says_something(simpler, deadline)
-            dropped = (
-                simpler.setting.before.values.dropped_steps or simpler.setting.after.values.dropped_steps
-            )
-            if simpler.hazard is None and dropped and self._matches(simpler, deadline, thorough=True):
-                return self._says_something(simpler, deadline)
-        return self._matches(needed, deadline, thorough) and self._says_something(needed, deadline)
+        proved = self._matches(needed, deadline, thorough) and self._says_something(needed, deadline)
+        self._given_up |= thorough
+        return proved
 
     def _matches(self, needed: Obligations, deadline: float, thorough: bool) -> bool:
         needed.setting.dump = self._dump
@@ -123,7 +131,7 @@ class PolyhedralMethod:
         found: list[Lead] = []
         if self._needed is not None:
             setting = self._needed.setting
-            with suppress(OutOfTimeError, UnsupportedError), _budget(seconds):
+            with suppress(_SpentError, StaleModelError, UnsupportedError), _budget(seconds):
                 if self._needed.hazard is not None:
                     found += leads.hazard_leads(setting.after, self._needed.hazard)
                 elif isinstance(self._open, OpenGoal):
@@ -146,6 +154,12 @@ class PolyhedralMethod:
         )
 
 
-def _has_recurrence(goal: OpenGoal) -> bool:
-    nodes = (node for claim in goal.path for node in claim.nodes)
-    return any(isinstance(node, Operation) and node.depth for node in nodes)
+def _has_neutral_steps(setting: Setting, goal: OpenGoal) -> bool:
+    for side, model in enumerate((setting.before, setting.after)):
+        neutrals = Neutrals(model, signed_zeros=setting.signed_zeros)
+        for node in {claim.nodes[side] for claim in goal.path}:
+            if isinstance(node, Operation) and node.variable is not None:
+                statement = model.structure.definition[node.variable].statement
+                if isinstance(statement, Apply) and neutrals.idle_steps(statement):
+                    return True
+    return False
