@@ -101,7 +101,7 @@ class Ledger:
     def _plainly_apart(self, entries: Sequence[tuple[Access, int]]) -> bool:
         """Whether one strided set with distinct cells holds all accesses, with a dimension for each axis."""
         patterns, starts = set(), set()
-        counts: Counter[tuple[Var, int]] = Counter()
+        counts: Counter[tuple[Var | None, int]] = Counter()
         reaches: Counter[int] = Counter()
         for access, base in entries:
             if not isinstance(access.cells, Strided):

@@ -47,7 +47,7 @@ def narrow(kind: Float, values: Floats, mode: str | None = None) -> Floats:
         return values.astype(dtype_of(kind))
     import ml_dtypes
 
-    limits = ml_dtypes.finfo(dtype_of(kind))
+    limits = ml_dtypes.finfo(dtype_of(kind))  # type: ignore[no-untyped-call]
     exponent = np.maximum(np.frexp(values)[1], math.frexp(float(limits.smallest_normal))[1])
     quantum = np.ldexp(1.0, exponent - kind.precision)
     rounded = _ROUNDINGS[mode](values / quantum) * quantum
@@ -100,7 +100,8 @@ def _each(function: Callable[..., float], arity: int = 1) -> Callable[..., Float
 
 def _maximum(left: Floats, right: Floats) -> Floats:
     picks_left = (left > right) | (left != left) | ((left == right) & np.signbit(right))
-    return np.where(picks_left, left, right)[()]
+    picked: Floats = np.where(picks_left, left, right)
+    return picked[()]
 
 
 def _minimum(left: Floats, right: Floats) -> Floats:

@@ -62,7 +62,7 @@ class Rule:
     def _at(self, element: Type, positions: NDArray[np.uint64]) -> NDArray[Any]:
         if self.pattern is Pattern.CHOICE:
             options = np.array([from_bits(element, each) for each in self.bits], dtype_of(element))
-            return options[self._noise(positions) % np.uint64(len(options))]
+            return options.take((self._noise(positions) % np.uint64(len(options))).view(np.int64))
         if isinstance(element, Complex):
             parts = [self._at(element.part, 2 * positions + part) for part in (0, 1)]
             return meaning("complex", (element.part,) * 2, element, frozenset()).array(*parts)[0]
@@ -92,7 +92,8 @@ def scramble(words: NDArray[np.uint64]) -> NDArray[np.uint64]:
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
         mixed ^= mixed >> np.uint64(shift)
         mixed *= np.uint64(factor)
-    return mixed ^ mixed >> np.uint64(31)
+    mixed ^= mixed >> np.uint64(31)
+    return mixed
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +136,7 @@ def materialise(data: Data, element: Type, box: Sequence[range] | None = None) -
     box = [range(size) for size in data.shape] if box is None else box
     if isinstance(data, Generated):
         return data.window(element, box)
-    part = np.asarray(data)[(*[slice(each.start, each.stop) for each in box], ...)]
+    part = np.asarray(data[tuple(slice(each.start, each.stop) for each in box)], data.dtype)
     if isinstance(element, Int) and element.width <= 64:
         part = integers.wrap_array(element, part if part.dtype.kind in "biu" else part.astype(np.int64))
     with np.errstate(all="ignore"):

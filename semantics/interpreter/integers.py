@@ -163,8 +163,10 @@ _MACHINE: Mapping[str, Callable[..., Any]] = {
     **dict.fromkeys(("extsi", "extui", "trunci"), _same),
 }
 _DIVISIONS: Mapping[str, Callable[..., Any]] = {
-    **dict.fromkeys(("divui", "floordivsi"), np.floor_divide),
-    **dict.fromkeys(("remsi", "remui"), np.fmod),
+    "divui": np.floor_divide,
+    "floordivsi": np.floor_divide,
+    "remsi": np.fmod,
+    "remui": np.fmod,
     "divsi": lambda left, right: (left - np.fmod(left, right)) // right,
 }
 _SHIFTS: Mapping[str, Callable[..., Any]] = {

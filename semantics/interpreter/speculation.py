@@ -158,7 +158,8 @@ class Lanes:
             cells = position.table().clip(0, end - 1)
         else:
             cells = position.strided() if position.slopes else position.table()
-        return array.occupied(self._for_writing(cells) if writes else cells)  # type: ignore[no-any-return]
+        cells = self._for_writing(cells) if writes else cells
+        return array.occupied(cells)  # type: ignore[type-var, return-value]
 
     def _for_writing(self, cells: Cells) -> Cells:
         """Finds the commonest dependence early: an axis along which the same cell is written."""

@@ -202,7 +202,7 @@ class Stepper(Machine):
     @cached_property
     def _address_choice(self) -> Choice | None:
         origin = survey.raw_address_use(self.function)
-        return origin and Choice(Freedom.ADDRESS, origin)
+        return None if origin is None else Choice(Freedom.ADDRESS, origin)
 
     def _inspect(self, statement: program.Inspect) -> None:
         array = self.values[statement.array]

@@ -12,9 +12,12 @@ from semantics.core.expressions import Var
 from semantics.core.program import (
     Apply,
     Clone,
+    Constant,
     Copy,
     Event,
     Function,
+    Inspect,
+    Let,
     Load,
     Origin,
     Reinterpret,
@@ -105,7 +108,7 @@ class Tracer(Stepper):
                 )
             case Reinterpret(result=result) if result in self._corners:
                 self.values[result].buffer.corner = self._corners[result]
-            case _ if result := getattr(statement, "result", None):
+            case Constant(result=result) | Let(result=result) | Inspect(result=result):
                 self._traces[result] = Known(origin, self.values[result])
 
     def assign(self, targets: Sequence[Var], sources: Sequence[Var]) -> None:
@@ -124,7 +127,7 @@ class Tracer(Stepper):
         return replace(contents, traces=traces)
 
     def _trace(self, variable: Var, user: Origin) -> Trace:
-        """Only loop counters have no trace of their own."""
+        """Loop counters and arrays have no trace of their own."""
         return self._traces.get(variable) or Known(user, self.values[variable])
 
     def _held(self, array: Reference, position: int) -> Trace:

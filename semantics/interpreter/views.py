@@ -8,9 +8,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from semantics.core.expressions import Expr
 from semantics.core.numbers import dtype_of
@@ -21,6 +22,7 @@ from semantics.interpreter.outcome import GaveUpError
 from semantics.interpreter.primitives import Mask, Masked, Value, held
 
 Index = Any
+_Cells = TypeVar("_Cells", Strided, NDArray[np.int64])
 
 
 @dataclass(slots=True, eq=False)
@@ -50,7 +52,7 @@ class Reference:
             Strided(self.position(()), self.sizes, tuple(each * scale for each in self.strides))
         )
 
-    def occupied(self, starts: Any) -> Any:
+    def occupied(self, starts: _Cells) -> _Cells:
         """The `Cells` of the elements that begin at `starts`: bytes make one more dimension."""
         if self.width is None:
             return starts

@@ -34,15 +34,23 @@ def examine(flat: Flat, check_budget: Callable[[], None]) -> Definedness:
         if isinstance(statement, Loop):
             doubts += _possible_races(flat, site, statement)
         elif isinstance(statement, Require):
+            box = {each: flat.counters[each] for each in site.counters}
             for condition in conjuncts(statement.condition):
-                settled, point = _search(
-                    condition, site, {each: flat.counters[each] for each in site.counters}
-                )
+                if _holds_by_parts(condition, site, box):
+                    continue
+                settled, point = _search(condition, site, box)
                 if point is not None:
                     return Definedness(fault=_failure(flat, site, statement, point))
                 if not settled:
                     doubts.append(f"{statement.origin} may fault ({statement.fault})")
     return Definedness(doubt=doubts[0] if doubts else None)
+
+
+def _holds_by_parts(condition: Expr, site: Site, box: Box) -> bool:
+    """One side of an `or` has fewer counters than both, and so takes fewer boxes."""
+    if isinstance(condition, Term) and condition.operator == "or":
+        return any(_holds_by_parts(side, site, box) for side in (condition.left, condition.right))
+    return all(_search(part, site, box) == (True, None) for part in conjuncts(condition))
 
 
 def _search(condition: Expr, site: Site, whole: Box) -> tuple[bool, dict[Var, int] | None]:

@@ -9,10 +9,10 @@ from __future__ import annotations
 
 import bisect
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from semantics.core.expressions import Expr, Var, variables
-from semantics.core.program import Load, Loop, Statement, Store
+from semantics.core.program import Allocate, Load, Loop, Statement, Store
 from semantics.interpreter.slicing.flatten import Flat
 from semantics.interpreter.slicing.intervals import Box, Interval, bounds
 from semantics.interpreter.slicing.sites import Site, sites
@@ -35,26 +35,43 @@ class Demand:
     def _settle(self, nest: Sequence[Site]) -> None:
         """Within one statement the order of accesses is ignored."""
         written = {each.statement.array for each in nest if isinstance(each.statement, Store)}
+        owners = {
+            each.statement.result: each.counters for each in nest if isinstance(each.statement, Allocate)
+        }
+        counters = {counter for each in nest for counter in each.counters}
+
+        def state() -> list[object]:
+            return [*map(self._needed.get, written), *map(self.kept.get, counters)]
+
         for round_number in itertools.count():
-            before = [self._needed.get(each) for each in written]
+            before = state()
             for site in nest:
-                self._keep(site)
+                self._keep(site, owners)
             for site in nest:
                 if isinstance(site.statement, Load) and (region := self._footprint(site, site.statement)):
-                    self._need(site.statement.array, region[0], round_number >= _ROUNDS_BEFORE_WIDENING)
-            if before == [self._needed.get(each) for each in written]:
+                    self._need(
+                        site.statement.array,
+                        region[0],
+                        round_number >= _ROUNDS_BEFORE_WIDENING + len(written),
+                    )
+            if before == state():
                 break
         for site in nest:
             if isinstance(site.statement, Load | Store) and (region := self._footprint(site, site.statement)):
                 self.touched[site.statement.array] = _hull(self.touched.get(site.statement.array), region[0])
 
-    def _keep(self, site: Site) -> None:
+    def _keep(self, site: Site, owners: Mapping[Var, Sequence[Var]]) -> None:
+        """An allocation belongs to one iteration of the loops around it, and is no reason to keep that."""
         statement, counters = site.statement, self.flat.counters
         if isinstance(statement, Loop) and statement.carried:
             self.kept.update({axis.variable: counters[axis.variable] for axis in statement.axes})
         elif isinstance(statement, Store) and statement.array in self._needed:
             self._check_budget()
-            box = _writing(site, statement.index, self._needed[statement.array], counters)
+            around = owners.get(statement.array, ())
+            if not all(each in self.kept for each in around):
+                return
+            candidates = {each: (self.kept if each in around else counters)[each] for each in site.counters}
+            box = _writing(site, statement.index, self._needed[statement.array], candidates)
             for counter, interval in (box or {}).items():
                 self.kept[counter] = interval.hull(self.kept.get(counter, interval))
 
@@ -88,9 +105,9 @@ def _hull(one: Region | None, other: Region) -> Region:
     return other if one is None else tuple(map(Interval.hull, one, other))
 
 
-def _writing(site: Site, index: Sequence[Expr], needed: Region, counters: Box) -> Box | None:
+def _writing(site: Site, index: Sequence[Expr], needed: Region, candidates: Box) -> Box | None:
     """A box around the iterations that may write a needed cell. Only ranges shown to miss are shaved off."""
-    box = {each: counters[each] for each in site.counters}
+    box = dict(candidates)
 
     def may_hit(counter: Var | None = None, low: int = 0, high: int = 0) -> bool:
         part = box if counter is None else {**box, counter: Interval(low, high)}
