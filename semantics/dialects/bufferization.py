@@ -7,6 +7,7 @@ sharing, because changing the one makes every later use of the other undefined.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cache
 
 from semantics.core.expressions import Expr, Var, all_of, any_of, equal, negation
 from semantics.core.program import Property, Storage
@@ -14,6 +15,7 @@ from semantics.core.types import BOOL
 from semantics.dialects import Lowering, Operation, Reader, op
 from semantics.dialects.arrays import cells
 from semantics.dialects.arrays.checks import check_alike, check_type
+from semantics.dialects.arrays.provenance import surely_apart
 from semantics.dialects.arrays.shapes import CAST_SYNTAX, as_result, with_rank
 from semantics.dialects.memref.layouts import duplicate
 from semantics.syntax.types import I1, MemRefType, TensorType, Type
@@ -54,7 +56,7 @@ def to_buffer(cx: Lowering, op: Operation) -> Var:
     op.typed(op["tensor"], TensorType)
     check_alike(op, op.result, op["tensor"])
     op.check(type.ranked == op.shaped(op["tensor"]).ranked, "only one of the two types has a rank")
-    if "read_only" in op.attributes:
+    if op.is_set("read_only"):
         return duplicate(cx, cx[op["tensor"]], type, Storage.VALUE, read_only=True)
     tensor = cx.peek(op["tensor"])
     # The buffer lives as long as the tensor: a write in one iteration of a loop that holds this op makes
@@ -152,11 +154,12 @@ def dealloc(cx: Lowering, op: Operation) -> list[Expr]:
     for value in (*memrefs, *retained):
         op.typed(value, MemRefType)
     arrays, kept, owned = cx.all(memrefs), cx.all(retained), cx.indices(conditions)
-    compared = dict.fromkeys([*arrays, *kept]) if len(arrays) + len(kept) > 1 else {}
-    addresses = {array: cx.inspect(array, Property.ADDRESS) for array in compared}
+    address = cache(lambda array: cx.inspect(array, Property.ADDRESS))
 
     def alias(array: Var, other: Var) -> Expr:
-        return equal(addresses[array], addresses[other])
+        if array is other or surely_apart(cx, array, other):
+            return int(array is other)
+        return equal(address(array), address(other))
 
     for at, array in enumerate(arrays):
         with cx.when(all_of(owned[at], *[negation(alias(array, other)) for other in (*kept, *arrays[:at])])):

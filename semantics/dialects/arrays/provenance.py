@@ -15,9 +15,15 @@ def is_row_major(cx: Lowering, array: Var) -> bool:
     return isinstance(made, Allocate | Clone | Table)
 
 
-def allocation_of(cx: Lowering, array: Var) -> Allocate | Clone | Table | None:
+def _allocation_of(cx: Lowering, array: Var) -> Allocate | Clone | Table | None:
     """The statement that allocated the array's cells, if only views lie in between."""
     made = cx.definition(array)
     while isinstance(made, View | Collapse | Reinterpret):
         made = cx.definition(made.source)
     return made if isinstance(made, Allocate | Clone | Table) else None
+
+
+def surely_apart(cx: Lowering, array: Var, other: Var) -> bool:
+    """Whether the two are known to lie in different allocations."""
+    one, another = _allocation_of(cx, array), _allocation_of(cx, other)
+    return one is not None and another is not None and one is not another

@@ -69,7 +69,7 @@ def get_global(cx: Lowering, op: Operation) -> Var:
             raise cx.unsupported(f"the attribute '{attribute}' of {name}")
     if not admits_row_major(type, cells.sizes_from(cx, type, ())):
         raise cx.unsupported(f"a global with the layout of {type}")
-    if "constant" not in declaration.attributes:
+    if not declaration.is_set("constant"):
         return cx.mutable_global(name, type)
     tables = cx.state(_Constants).tables
     if declaration not in tables:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from itertools import combinations
+
 from semantics.core.expressions import Var
 from semantics.core.program import ViewAxis
 from semantics.dialects import Lowering, Operation, op
 from semantics.dialects.arrays import reshapes, shapes
 from semantics.dialects.arrays.cells import whole_axes
 from semantics.dialects.arrays.checks import check_alike, check_permutation, check_shape, check_type, ranked
-from semantics.dialects.arrays.provenance import allocation_of
+from semantics.dialects.arrays.provenance import surely_apart
 from semantics.dialects.arrays.slices import SLICE_SYNTAX, sliced
 from semantics.dialects.memref import layouts
 from semantics.syntax.affine import AffineMap, Dim
@@ -104,7 +106,6 @@ def assume_alignment(cx: Lowering, op: Operation) -> list[Var]:
 )
 def distinct_objects(cx: Lowering, op: Operation) -> list[Var]:
     arrays = cx.all(op.operands)
-    allocations = {allocation_of(cx, array) for array in arrays}
-    if len(arrays) > 1 and (None in allocations or len(allocations) < len(arrays)):
+    if not all(surely_apart(cx, *pair) for pair in combinations(arrays, 2)):
         raise cx.unsupported("a promise that memrefs of unknown origin are never accessed at the same cell")
     return arrays

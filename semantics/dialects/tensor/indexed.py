@@ -65,7 +65,7 @@ def _selection(cx: Lowering, op: Operation, attribute: str, whole: Value, slices
     check_shape(op, slices, [*indices.shape[:-1], *shape])
     coordinates = cx[op["indices"]]
     selection = _Selection(coordinates, dimensions, own_sizes(cx, whole), cx.sizes(coordinates)[:-1], listed)
-    if "unique" in op.attributes:
+    if op.is_set("unique"):
         selection.require_unique(cx)
     return selection
 
@@ -88,7 +88,7 @@ def gather(cx: Lowering, op: Operation) -> Var:
     " : functional-type",
 )
 def scatter(cx: Lowering, op: Operation) -> Var:
-    op.check("unique" in op.attributes, "it needs the attribute 'unique'")
+    op.check(op.is_set("unique"), "it needs the attribute 'unique'")
     check_type(op, op.result, op["dest"].type)
     selection, source = _selection(cx, op, "scatter_dims", op["dest"], op["source"]), cx[op["source"]]
     cx.require_same_sizes(own_sizes(cx, op["source"]), [*selection.batch, *selection.slice_sizes()])

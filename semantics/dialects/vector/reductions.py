@@ -127,7 +127,7 @@ def _contraction_space(op: Operation, operands: Sequence[Value]) -> tuple[list[i
         used.append(dims)
     op.check(len(sizes) == len(iterators), "an iterator indexes no operand")
     expected = ["parallel" if at in used[-1] else "reduction" for at in range(len(iterators))]
-    if iterators != expected:
+    if any(sizes[at] > 1 and kind != expected[at] for at, kind in enumerate(iterators)):
         raise UnsupportedError(
             "a contraction whose parallel iterators are not those of its result is not supported"
         )
