@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import zip_longest
 from typing import Any, NamedTuple
 
@@ -68,11 +69,13 @@ def take(flat: NDArray[Any], cells: Cells) -> NDArray[Any]:
         return flat.take(cells)
     if 0 in cells.shape:
         return np.empty(cells.shape, flat.dtype)
-    item = flat.itemsize
-    strides = [
-        stride * item if size > 1 else 0 for size, stride in zip(cells.shape, cells.strides, strict=True)
-    ]
-    return np.ndarray(cells.shape, flat.dtype, flat, cells.start * item, strides)
+    strides = _byte_strides(cells.shape, cells.strides, flat.itemsize)
+    return np.ndarray(cells.shape, flat.dtype, flat, cells.start * flat.itemsize, strides)
+
+
+@lru_cache(maxsize=256)
+def _byte_strides(shape: tuple[int, ...], strides: tuple[int, ...], item: int) -> tuple[int, ...]:
+    return tuple(stride * item if size > 1 else 0 for size, stride in zip(shape, strides, strict=True))
 
 
 def put(flat: NDArray[Any], cells: Cells, values: Any, mask: Mask | None = None) -> None:

@@ -159,7 +159,7 @@ class Lanes:
         else:
             cells = position.strided() if position.slopes else position.table()
         cells = self._for_writing(cells) if writes else cells
-        return array.occupied(cells)  # type: ignore[type-var, return-value]
+        return array.occupied(cells)  # type: ignore[type-var]
 
     def _for_writing(self, cells: Cells) -> Cells:
         """Finds the commonest dependence early: an axis along which the same cell is written."""

@@ -31,6 +31,7 @@ from semantics.core.program import (
 )
 from semantics.core.traversal import blocks, operands, results, walk
 from semantics.core.types import Array, Float
+from semantics.interpreter.accumulation import Accumulation, recognise
 
 
 def _flows(statement: Statement) -> Iterator[tuple[Var, Var]]:
@@ -87,6 +88,7 @@ class LoopTraits:
     """Whether every statement of the body can be run for many iterations at once."""
     carries: bool
     """Whether an iteration may hand the next anything but the arrays that it was given."""
+    accumulation: Accumulation | None
 
 
 def traits(loop: Loop) -> LoopTraits:
@@ -95,6 +97,7 @@ def traits(loop: Loop) -> LoopTraits:
         any(isinstance(each, Loop) for each in statements),
         not any(isinstance(each, Event | While) or _takes_address(each) for each in statements),
         not all(hands_on(loop, position) for position in range(len(loop.carried))),
+        recognise(loop),
     )
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import zip_longest
 from typing import Any
 
@@ -64,8 +65,7 @@ class Varying:
         return self._table
 
     def strided(self) -> Strided:
-        shape = [size if slope else 1 for size, slope in zip(self.sizes, self.slopes, strict=True)]
-        return Strided(self.base, padded(tuple(shape), 1), padded(self.slopes, 0))
+        return Strided(self.base, *_pattern(self.sizes, self.slopes))
 
     def __add__(self, other: Whole) -> Whole:
         if isinstance(other, int):
@@ -109,6 +109,12 @@ def _require_exact(low: int, high: int) -> int:
 
 def padded(entries: tuple[int, ...], filler: int) -> tuple[int, ...]:
     return entries + (filler,) * (RANK - len(entries))
+
+
+@lru_cache(maxsize=256)
+def _pattern(sizes: tuple[int, ...], slopes: tuple[int, ...]) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    shape = tuple(size if slope else 1 for size, slope in zip(sizes, slopes, strict=True))
+    return padded(shape, 1), padded(slopes, 0)
 
 
 def ramp(base: int, slopes: tuple[int, ...], sizes: tuple[int, ...]) -> Whole:

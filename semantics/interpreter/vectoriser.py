@@ -36,7 +36,7 @@ class Vectoriser(Stepper):
         if count * each * _ITERATIONS_PER_INNER_LOOP < fewest or self._defeats[variable] >= _MOST_DEFEATS:
             return 0
         traits = self.lockstep.traits(nest.loop)
-        if traits.carries or not traits.spreadable:
+        if (traits.carries and not traits.accumulation) or not traits.spreadable:
             return 0
         each *= _ITERATIONS_PER_INNER_LOOP if traits.nested else 1
         done, width = 0, count

@@ -182,6 +182,7 @@ class RandomProgram(Program):
             self.random_temporary,
             self.random_copy,
             self.random_rarity,
+            self.random_reduction,
         ]
         for _ in range(count):
             self.random.choice(kinds)(scope)
@@ -215,6 +216,22 @@ class RandomProgram(Program):
             return [self.successor(inner, each) for each in carried]
 
         self.adopt(scope, self.loop(axes, body, initial))
+
+    def random_reduction(self, scope: Scope) -> None:
+        array, counter = self.random.choice(scope.arrays), Var(INDEX, "%k")
+        kind, index = array.array.element, self.index(scope, array)
+        name = self.random.choice(["addf", "mulf", "maximumf", "subf"] if kind == F32 else ["addi", "minui"])
+
+        def body(carried: Sequence[Var]) -> list[Var]:
+            term = self.value(scope.inner(counter), kind, 1)
+            total = self.apply(name, carried[0] if carried else self.load(array, index), term)
+            if not carried:
+                self.store(total, array, index)
+            return [total][: len(carried)]
+
+        initial = [self.value(scope, kind, 0)] if self.chance(0.5) else []
+        for total in self.loop([Axis(counter, 0, self.random.randint(1, 5))], body, initial):
+            self.store(total, array, index)
 
     def adopt(self, scope: Scope, variables: Sequence[Var]) -> None:
         for each in variables:

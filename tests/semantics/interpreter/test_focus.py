@@ -5,7 +5,7 @@ import random
 import numpy as np
 
 from semantics.core.expressions import OPERATORS, Term, Var, substitute
-from semantics.core.program import Fault
+from semantics.core.program import Fault, ViewAxis
 from semantics.core.types import F32, INDEX
 from semantics.interpreter.execution import run
 from semantics.interpreter.focus import run_focused
@@ -95,3 +95,19 @@ def test_a_race_or_a_gather_in_the_skipped_part_is_a_doubt():
             program.store(program.constant(F32, 1), array, [target])
         function = program.finish()
         assert words in run_focused(function, seeded(function), limits=SMALL).doubt
+
+
+def test_a_private_copy_of_a_tile_keeps_no_other_iteration():
+    program = Program()
+    array = program.argument(F32, 1 << 36)
+    with program.nest([1 << 30], [True]) as (tile,):
+        window = program.view(array, [tile * 64], [ViewAxis(64, 0)])
+        copy = program.clone(window)
+        with program.nest([64]) as index:
+            program.store(program.apply("negf", program.load(copy, index)), copy, index)
+        program.copy(copy, window)
+    function = program.finish()
+    inputs = seeded(function)
+    focused = run_focused(function, inputs, "arg0", (1 << 35,), SMALL)
+    (given,) = materialise(inputs.values["arg0"], F32, [range(1 << 35, (1 << 35) + 1)])
+    assert (focused.doubt, focused.run.results[0].values) == (None, -given)

@@ -1,10 +1,14 @@
 from __future__ import annotations
 
+import functools
+import operator
+
 import numpy as np
 import pytest
 
-from semantics.core.program import Fault
-from semantics.core.types import F32
+from semantics.core.expressions import Var, at_most
+from semantics.core.program import Axis, Fault
+from semantics.core.types import BF16, BOOL, F16, F32, FLOATS, Complex, Float, Int, Opaque
 from semantics.interpreter.execution import complete, run
 from semantics.interpreter.inputs import materialise
 from semantics.interpreter.lockstep import Tuning
@@ -54,3 +58,43 @@ def test_a_race_between_distant_iterations_is_found_in_few_steps():
     function = program.finish()
     fault = run(function, seeded(function), FEW_STEPS).fault
     assert [each.iteration[0][1] for each in fault.race] == [0, 200_000]
+
+
+def test_a_long_sum_keeps_its_order_and_takes_few_steps():
+    program, counter = Program(), Var()
+    array = program.argument(F32, 500_000)
+    function = program.finish(
+        *program.loop(
+            [Axis(counter, 0, 500_000)],
+            lambda total: [program.apply("addf", total[0], program.load(array, [counter]))],
+            [program.constant(F32, 0)],
+        )
+    )
+    inputs = seeded(function)
+    expected = functools.reduce(operator.add, materialise(inputs.values["arg0"], F32))
+    assert run(function, inputs, FEW_STEPS).results[0].values == expected
+
+
+@pytest.mark.parametrize(
+    "kind", [BOOL, Int(5), Int(128), F16, BF16, FLOATS["f8E4M3FN"], Complex(F32), Opaque("!t")], ids=str
+)
+@pytest.mark.parametrize("size", [0, 30])
+def test_every_element_type(kind, size):
+    program = Program()
+    source, scalar = program.argument(kind, size, size), program.scalar(kind)
+    target, totals = program.clone(source), program.argument(kind, size)
+    with program.nest([size, size]) as (i, j):
+        value = program.apply(
+            "select", program.let(at_most(i, j), BOOL), program.load(source, [j, i]), scalar
+        )
+        program.store(value, target, [i, j])
+    if isinstance(kind, Int | Float):
+        with program.nest([size, size]) as (i, j):
+            parts = program.load(totals, [i]), program.load(target, [i, j])
+            program.store(program.apply("addi" if isinstance(kind, Int) else "addf", *parts), totals, [i])
+    function = program.finish(target, scalar)
+    fast, slow = (run(function, seeded(function), trace=each) for each in (False, True))
+    for one, other in zip(
+        (*fast.results, fast.final["arg2"]), (*slow.results, slow.final["arg2"]), strict=True
+    ):
+        assert repr(one.values.tolist()) == repr(other.values.tolist())
