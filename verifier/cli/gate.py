@@ -39,6 +39,8 @@ def configure(parser: ArgumentParser) -> None:
     add("--junit", type=Path, metavar="FILE", help="write JUnit XML")
     add("--sarif", type=Path, metavar="FILE", help="write SARIF, for code scanning")
     add_check_options(parser)
+    # What the command line does not say, the configuration may.
+    parser.set_defaults(timeout=None, memory_limit=None)
 
 
 def _shard(text: str) -> tuple[int, int]:

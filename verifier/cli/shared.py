@@ -37,14 +37,14 @@ def add_limit_options(parser: ArgumentParser) -> None:
         type=float,
         default=default.timeout,
         metavar="SECONDS",
-        help="for each function (%(default)g)",
+        help=f"for each function ({default.timeout:g})",
     )
     parser.add_argument(
         "--memory-limit",
         type=int,
         default=default.memory_limit,
         metavar="MB",
-        help="for the worker (%(default)s)",
+        help=f"for the worker ({default.memory_limit})",
     )
     parser.add_argument("--json", action="store_true", help="print one JSON object, for errors too")
 

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
+from verifier.cancellation import on_cancel
 from verifier.files import FILE_SIZE_LIMIT
 from verifier.job import Invocation, UserError
 from verifier.worker.process import describe_exit
@@ -93,13 +94,16 @@ def running(invocation: Invocation, source: str | bytes, seconds: float) -> Iter
             output.seek(0)
             return Completed(invocation, process.returncode, output.read(), log.decode(errors="replace"))
 
-        with process:
+        def kill() -> None:
+            if process.returncode is None:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGKILL)
+
+        with process, on_cancel(kill):
             try:
                 yield finish
             finally:
-                if process.returncode is None:
-                    with suppress(ProcessLookupError):
-                        os.killpg(process.pid, signal.SIGKILL)
+                kill()
 
 
 def run_tool(invocation: Invocation, source: str | bytes, seconds: float) -> Completed:

@@ -23,6 +23,8 @@ from verifier.worker.supervise import run_job
 
 Prover = Callable[[Job], Report]
 
+_BRIEFLY = 2.0
+
 
 def prove_here(job: Job) -> Report:
     with WORKERS.borrow() as worker:
@@ -78,20 +80,34 @@ class Checker:
                 return Checked(case, report, cached=cached)
 
     def _up_to_last_readable(self, case: Case, pipeline: Shortened) -> Checked:
-        """The passes just before a lowering to LLVM often leave ops that have no meaning here either."""
+        """The passes just before a lowering to LLVM prepare for it, and often cannot be followed either.
+
+        Loops that have become branches are seldom provable. So if an earlier step has them whole, only the
+        last such step is tried, and briefly.
+        """
         obstacle, all_cached = pipeline.obstacle, True
-        for step in reversed(pipeline.steps):
+        structured = [step for step in pipeline.steps if not pipeline.dissolves_loops(step)]
+        last = list(pipeline.steps[-1:])
+        for step in reversed(pipeline.steps if not structured else dict.fromkeys([*structured, *last])):
+            is_attempt = bool(structured) and step not in structured
+            options = pipeline.start.options
+            options = replace(options, timeout=min(options.timeout, _BRIEFLY)) if is_attempt else options
             # No compiler is named: its flags would not make this `after`.
-            job = replace(pipeline.start, after=Program(step.text, f"<after {step.name}>"), compiler=None)
-            report, cached = self._report(job)
+            after = Program(step.text, f"<after {step.name}>")
+            report, cached = self._report(
+                replace(pipeline.start, after=after, options=options, compiler=None)
+            )
             all_cached &= cached
-            unreadable = next(filter(_has_unreadable_output, report.functions), None)
-            if report.verdict is not Verdict.REFUTED and unreadable and unreadable.gap:
-                what = unreadable.gap.op or "something"
-                obstacle = Skip("leaves-dialects", f"{step.name} leaves {what} that cannot be read")
-                continue
-            stopped = f"checked up to {step.name}, because {obstacle.message}"
-            return Checked(case, replace(report, notes=(*report.notes, stopped)), stopped, cached=all_cached)
+            if is_attempt and report.verdict is Verdict.UNKNOWN:
+                obstacle = Skip(
+                    "leaves-dialects", "later passes turn loops into branches, which were not followed"
+                )
+            elif report.verdict is not Verdict.REFUTED and (op := _unreadable_output(report)):
+                obstacle = Skip("leaves-dialects", f"{step.name} gives {op}, which cannot be read")
+            else:
+                stopped = f"checked up to {step.name}, because {obstacle.message}"
+                report = replace(report, notes=(*report.notes, stopped))
+                return Checked(case, report, stopped, cached=all_cached)
         return Checked(case, obstacle)
 
     def _report(self, job: Job) -> tuple[Report, bool]:
@@ -128,8 +144,11 @@ class Checker:
         return replace(checked, outcome=light, explanation=explanation, page=page)
 
 
-def _has_unreadable_output(function: FunctionReport) -> bool:
-    return function.gap is not None and (function.gap.reason, function.gap.side) == ("unsupported", "after")
+def _unreadable_output(report: Report) -> str | None:
+    for gap in (function.gap for function in report.functions):
+        if gap and (gap.reason, gap.side) == ("unsupported", "after"):
+            return gap.op or "a type"
+    return None
 
 
 def _without_evidence(function: FunctionReport) -> FunctionReport:

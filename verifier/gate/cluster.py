@@ -50,7 +50,7 @@ def _connected(address: str) -> Any:
     except ImportError:
         raise UserError("--dask needs the `dask` extra: pip install distributed") from None
     try:
-        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise UserError(f"cannot reach a Dask scheduler at {address}: {error}") from None
 

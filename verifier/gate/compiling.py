@@ -18,6 +18,7 @@ TARGET_DIALECTS = (
 )
 """Lowering to one of these ends what can be checked. Any other unknown op leaves a function `unknown`."""
 
+_BRANCHES = frozenset({("cf.br", "cf"), ("cf.cond_br", "cf")})
 _OP = re.compile(r'^[ \t]*(?:%[^=\n]*= )?"?(([a-z_]\w*)\.[\w.]+)', re.MULTILINE)
 _NOT_IN_THIS_TOOL = re.compile(
     r"Unknown command line argument '([^'=]*)|'([^']*)' does not refer to a registered pass"
@@ -43,6 +44,12 @@ class Shortened:
     steps: Sequence[Step]
     obstacle: Skip
     """What comes after the last step."""
+
+    def dissolves_loops(self, step: Step) -> bool:
+        """Whether the step has turned structured control flow into branches."""
+        return not _BRANCHES.isdisjoint(
+            _ops(step.text) - _ops((self.start.reprinted or self.start.before).text)
+        )
 
 
 def compile_case(

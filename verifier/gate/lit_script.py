@@ -54,7 +54,7 @@ def read_script(text: str, name: str, substitutions: Mapping[str, str]) -> Scrip
             if not (pattern and equals):
                 raise UserError(f"{name}:{line}: {keyword} needs the form %{{name}} = value", "input")
             # As in lit, a new definition is applied before the older ones, which it may therefore use.
-            defined = {pattern: value} | defined | {pattern: value}
+            defined = defined | {pattern: value} if pattern in defined else {pattern: value} | defined
         elif (keyword, body.strip()) in (("XFAIL:", "*"), ("UNSUPPORTED:", "true"), ("REQUIRES:", "false")):
             disabled = f"{keyword} {body.strip()}"
     return Script(tuple(runs), disabled)

@@ -69,8 +69,7 @@ def parse_opt_command(words: Sequence[str]) -> OptCommand:
 def _input_position(words: Sequence[str]) -> int | None:
     """Any other bare word is the value of a flag that is the tool's own."""
     bare = [position for position, word in enumerate(words) if word == "-" or not word.startswith("-")]
-    for is_input in (lambda word: word in ("-", "%s"), lambda word: "%" in word or os.path.exists(word)):
-        for position in bare:
-            if is_input(words[position]):
-                return position
-    return next((position for position in bare if position == 0 or words[position].endswith(".mlir")), None)
+    certain = [position for position in bare if words[position] in ("-", "%s")]
+    files = [position for position in bare if "%" in words[position] or os.path.exists(words[position])]
+    likely = [position for position in bare if position == 0 or words[position].endswith(".mlir")]
+    return next(iter(certain or files or likely), None)

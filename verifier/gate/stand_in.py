@@ -26,8 +26,9 @@ from verifier.gate.config import Config, find_config, layered
 from verifier.gate.findings import Result, judge
 from verifier.gate.fingerprint import installation_digest
 from verifier.gate.opt_command import DIAGNOSTICS, OptCommand, parse_opt_command
-from verifier.gate.reports.json_form import FORMAT, case_json, functions_json
+from verifier.gate.reports.json_form import case_json, functions_json
 from verifier.job import UserError
+from verifier.report.json_form import FORMAT
 from verifier.report.model import Failure
 from verifier.verdict import Verdict, worst
 

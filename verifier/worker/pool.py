@@ -7,6 +7,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from verifier.cancellation import on_cancel
 from verifier.worker.process import Worker
 
 
@@ -31,9 +32,11 @@ class WorkerPool:
             worker = Worker()
         worker.start()
         try:
-            yield worker
+            with on_cancel(worker.cancel):
+                yield worker
         finally:
-            idle.append(worker)
+            if not worker.cancelled:
+                idle.append(worker)
 
 
 WORKERS = WorkerPool()

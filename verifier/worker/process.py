@@ -46,14 +46,14 @@ class Worker:
 
     def __init__(self) -> None:
         self._process: _Process | None = None
-        self._cancelled = False
+        self.cancelled = False
 
     def start(self) -> int:
         """Gets the process importing in the background, if it is not there yet. Returns its id."""
         return self._running().popen.pid
 
     def _running(self) -> _Process:
-        if self._cancelled:
+        if self.cancelled:
             raise Cancelled
         if self._process and self._process.popen.poll() is not None:
             self.close()
@@ -67,7 +67,7 @@ class Worker:
 
     def cancel(self) -> None:
         """Ends the worker for good. Any thread may call this; the running task raises `Cancelled`."""
-        self._cancelled = True
+        self.cancelled = True
         self.close()
 
     def __enter__(self) -> Self:
@@ -100,7 +100,7 @@ class Worker:
                     case yielded:
                         yield yielded
         except TaskFailed:
-            if self._cancelled:
+            if self.cancelled:
                 raise Cancelled from None
             raise
         finally:

@@ -27,7 +27,7 @@ def junit_summary(summary: Summary) -> str:
     suite, document, written = TestSuite("mlir-prove"), JUnitXml(), io.BytesIO()
     suite.add_testcases(tests)
     document.add_testsuite(suite)
-    document.update_statistics()
+    document.update_statistics()  # type: ignore[no-untyped-call]
     document.write(written)
     return written.getvalue().decode()
 
