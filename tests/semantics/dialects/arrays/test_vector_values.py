@@ -13,6 +13,7 @@ from tests.semantics.dialects.arrays.examples import (
     execute,
     function_text,
     iota,
+    reprinted,
 )
 from tests.semantics.scalar_runs import lowered
 
@@ -232,16 +233,32 @@ def test_a_sum_of_negative_zeros_is_negative():
     reduction("add", "f32", ([-0.0] * 3, -0.0)).check()
 
 
-def test_prints_are_events_that_differ_in_their_text():
-    body = """vector.print %v : vector<2xi32>
-              vector.print %v : vector<2xi32> punctuation <newline>
-              vector.print %v : vector<2xi32> punctuation <comma>
-              vector.print str "a"
-              vector.print str "b" """
-    events = execute(lowered(function_text("%v: vector<2xi32>", body)), [[4, 5]]).events
-    names = [event.name for event in events]
-    assert [names.index(name) for name in names] == [0, 0, 2, 3, 4]
-    assert events[0].operands[0].values.tolist() == [4, 5]
+def printed(text, *arguments):
+    events = execute(lowered(text), arguments).events
+    return [
+        event.operands[0].values.item() if event.operands else event.name.removeprefix("vector.print ")
+        for event in events
+    ]
+
+
+def test_a_print_shows_its_text_piece_by_piece():
+    body = """vector.print %v : vector<2xi8>
+              vector.print %b : i1 punctuation <comma>
+              vector.print %pad : i32 punctuation <no_punctuation>
+              vector.print str "end" """
+    shown = printed(function_text("%v: vector<2xi8>, %b: i1", body), [4, -5], True)
+    assert shown == ["<open>", 4, "<comma>", -5, "<close>", "<newline>", 1, "<comma>", -1, '"end"']
+
+
+@pytest.mark.parametrize(
+    ("type", "value"),
+    [("2x2xf32", iota(2, 2)), ("2xi1", [1, 0]), ("2xi3", [-4, 3]), ("2xui8", [200, 1]), ("i32", 7)],
+)
+def test_printing_lane_by_lane_shows_the_same(type, value):
+    text = function_text(f"%v: vector<{type}>", f"vector.print %v : vector<{type}>")
+    (decomposed,) = reprinted([text], "mlir-opt-22", "--convert-vector-to-scf")
+    assert "punctuation <open>" in decomposed
+    assert printed(decomposed, value) == printed(text, value)
 
 
 @pytest.mark.parametrize(
