@@ -276,4 +276,11 @@ def linalg_checks() -> list[Check]:
         for named in named_ops()
         if named.op in ("matmul", "fill", "copy", "conv_2d_nhwc_hwcf", "pooling_nhwc_max")
     )
-    return [*map(_check, named_ops()), *on_buffers, *older, *_convolutions_of_13()]
+    grouped = windowed("conv_2d_ngchw_gfchw", _CONVOLUTIONS["conv_2d_ngchw_gfchw"])
+    misnamed = Check(
+        "linalg.conv_2d_ngchw_fgchw-16",
+        replace(grouped, op="conv_2d_ngchw_fgchw").text(),
+        instead=grouped.text(),
+        why="MLIR 15 and 16 have the groups first",
+    )
+    return [*map(_check, named_ops()), *on_buffers, misnamed, *older, *_convolutions_of_13()]

@@ -81,6 +81,9 @@ class Scalars:
         raise self._misfit("a cast", value.type, target)
 
     def call(self, function: str, *operands: Var) -> Var:
+        output = cell_type(self.iteration.op["outs"])
+        if function != "select" and (output == INDEX_TYPE or _has_sign(output)):
+            raise self.cx.op.error(f"'{function}' is not defined on {output}")
         match function, operands, [each.type for each in operands]:
             case "select", _, [condition, one, other] if condition == BOOL and one == other:
                 return self.cx.apply("select", *operands)

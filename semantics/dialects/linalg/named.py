@@ -135,8 +135,18 @@ def window_steps(op: Operation, name: str, count: int) -> list[int]:
     return steps
 
 
+def _has_groups_first(op: Operation) -> bool:
+    """MLIR 15 and 16 lay out the filter of `conv_2d_ngchw_fgchw` as gfchw. Static sizes can show that."""
+    image, kernel, output = (op.shaped(value).shape for value in op.operands)
+    if not len(image) == len(kernel) == len(output) == 5:
+        return False
+    return None not in kernel[:2] and kernel[:2] == output[1:3] and kernel[0] != kernel[1]
+
+
 def _indexing(op: Operation, row: Row) -> Indexing:
     layout = row.layout
+    if op.name == "linalg.conv_2d_ngchw_fgchw" and _has_groups_first(op):
+        layout = convolution("conv_2d_ngchw_gfchw")
     if "indexing_maps" in row.attributes and "indexing_maps" in op.attributes:
         return Indexing(op.items("indexing_maps", AffineMap), layout.parallel)
     if _MEMOIZED_MAPS in op.attributes and (maps := op.items(_MEMOIZED_MAPS, AffineMap)):
@@ -258,6 +268,7 @@ CONTRADICTORY = unsupported(
     f"{_typed_spellings('matvec')} {_typed_spellings('vecmat')}",
     "its indexing maps in MLIR 13 contradict its documentation",
 )
+NEWER = unsupported("linalg.scaled_contract", "it is newer than MLIR 22")
 WINOGRAD = unsupported(
     "linalg.winograd_filter_transform linalg.winograd_input_transform linalg.winograd_output_transform",
     "its constants and order of operations are left to the pass that decomposes it",

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from semantics.core.expressions import Expr, Var, all_of, equal, within
-from semantics.core.program import Fault, ViewAxis
+from semantics.core.program import Fault
 from semantics.dialects import Lowering, Operation, Value, core_type, shape_of
+from semantics.dialects.arrays import cells
 from semantics.syntax.affine import AffineMap, Dim
 from semantics.syntax.ir import Region
 from semantics.syntax.types import MemRefType, ShapedType, TensorType, Type, VectorType
@@ -59,6 +60,11 @@ class Iteration:
         self._operands = cx.op.operands
         self._arrays = arrays
         self._subscripts = [cx.affine(map, counters) for map in maps]
+        self.used = {value for region in cx.op.regions for value in _used_values(region)}
+        """The values that the op's region mentions."""
+        self._touches_memrefs = any(
+            isinstance(value.type, MemRefType) for value in (*cx.op.groups["outs"], *self.used)
+        )
         self._untouched = {
             at for at, map in enumerate(maps) if not all(isinstance(each, Dim) for each in map.results)
         }
@@ -69,16 +75,15 @@ class Iteration:
         operand = self._operands[position]
         if not isinstance(operand.type, TensorType | MemRefType):
             return self._arrays[position]
-        if isinstance(operand.type.element, VectorType):
-            return self.cx.clone(self._vector_at(position))
-        return self.cx.load(self._arrays[position], self._subscripts[position])
+        array, is_vector = self._arrays[position], isinstance(operand.type.element, VectorType)
+        if isinstance(operand.type, TensorType) and self._touches_memrefs:
+            # An earlier iteration may have changed the buffer that the tensor shares.
+            self.cx.use(array)
+        return cells.read(self.cx, array, self._subscripts[position], is_vector)
 
     def write(self, position: int, value: Var) -> None:
         self._untouched.discard(position)
-        if isinstance(cell_type(self._operands[position]), VectorType):
-            self.cx.copy(value, self._vector_at(position))
-        else:
-            self.cx.store(value, self._arrays[position], self._subscripts[position])
+        cells.write(self.cx, value, self._arrays[position], self._subscripts[position])
 
     def check_untouched(self) -> None:
         """An input that the body ignores must be in bounds too, but takes part in no race.
@@ -86,19 +91,10 @@ class Iteration:
         MLIR agrees: bufferization may place an output in the buffer of such an input.
         """
         for position in sorted(self._untouched):
-            self._require_in_bounds(position)
-
-    def _require_in_bounds(self, position: int) -> None:
-        subscripts = self._subscripts[position]
-        inside = all_of(*map(within, subscripts, self.cx.sizes(self._arrays[position])))
-        message = f"[{', '.join('{}' for _ in subscripts)}] is outside operand {position}"
-        self.cx.require(inside, Fault.OUT_OF_BOUNDS, message, *subscripts)
-
-    def _vector_at(self, position: int) -> Var:
-        self._require_in_bounds(position)
-        array, subscripts = self._arrays[position], self._subscripts[position]
-        axes = [ViewAxis(size, at) for at, size in enumerate(self.cx.sizes(array)) if at >= len(subscripts)]
-        return self.cx.view(array, [*subscripts, *[0] * len(axes)], axes)
+            subscripts = self._subscripts[position]
+            inside = all_of(*map(within, subscripts, self.cx.sizes(self._arrays[position])))
+            message = f"[{', '.join('{}' for _ in subscripts)}] is outside operand {position}"
+            self.cx.require(inside, Fault.OUT_OF_BOUNDS, message, *subscripts)
 
 
 Body = Callable[[Iteration], Sequence[Var]]
@@ -219,12 +215,11 @@ def region_body(iteration: Iteration) -> list[Var]:
         types.pop()
     if [argument.type for argument in arguments] != types:
         raise op.error(f"its block must have arguments of types ({', '.join(map(str, types))})")
-    used = set(_used_values(region))
-    cells = [
-        iteration.read(at) if argument in used else _placeholder(cx, argument.type)
+    values = [
+        iteration.read(at) if argument in iteration.used else _placeholder(cx, argument.type)
         for at, argument in enumerate(arguments)
     ]
-    return cx.inline(region, cells, [cell_type(value) for value in op.groups["outs"]])
+    return cx.inline(region, values, [cell_type(value) for value in op.groups["outs"]])
 
 
 def _placeholder(cx: Lowering, type: Type) -> Var:

@@ -83,6 +83,16 @@ def test_an_ignored_operand_is_not_loaded():
     assert loaded == [function.parameters[0].variable]
 
 
+def test_a_tensor_goes_stale_while_the_op_writes_its_buffer():
+    function = lowered(
+        ROW,
+        f"%t = bufferization.to_tensor %a : {ROW} to tensor<?xi32>\n"
+        f"linalg.add ins(%t, %t : tensor<?xi32>, tensor<?xi32>) outs(%a : {ROW})",
+    )
+    assert fault(function, (1,)) is None
+    assert fault(function, (2,)) is Fault.STALE_TENSOR
+
+
 def test_integer_division_by_zero_is_undefined():
     division = lowered(f"{ROW} {ROW}", f"linalg.div ins(%a, %b : {ROW}, {ROW}) outs(%a : {ROW})")
     assert fault(division, [4, 4], [2, 1]) is None
@@ -168,6 +178,7 @@ V2, V3, M23 = "memref<2xi32>", "memref<3xi32>", "memref<2x3xi32>"
         ("i32 tensor<2xi32>", "linalg.fill ins(%a : i32) outs(%b : tensor<2xi32>)", "the results must"),
         ("i32 memref<2xindex>", "linalg.fill ins(%a : i32) outs(%b : memref<2xindex>)", "cannot be cast"),
         ("i1 memref<i1>", "linalg.sub ins(%a, %a : i1, i1) outs(%b : memref<i1>)", "not defined on i1"),
+        ("ui8 memref<ui8>", "linalg.add ins(%a, %a : ui8, ui8) outs(%b : memref<ui8>)", "not defined on ui8"),
         ("i8 memref<i32>", "linalg.add ins(%a, %a : i8, i8) outs(%b : memref<i32>)", "computes i8"),
         (M23, f"linalg.transpose ins(%a : {M23}) outs(%a : {M23}) permutation = [0, 0]", "must permute"),
         (f"{V2} {M23}", f"linalg.broadcast ins(%a : {V2}) outs(%b : {M23}) dimensions = [2]", "must be in"),
