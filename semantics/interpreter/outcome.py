@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any
@@ -39,12 +39,12 @@ class Contents:
     element: Type
     values: NDArray[Any]
     poison: NDArray[np.bool_]
-    traces: NDArray[np.object_] | None = None
-    """In a traced run, the `Trace` of each element."""
+    traces: Callable[[Cell], Trace] | None = None
+    """In a traced run, gives the `Trace` of each element."""
 
     def trace(self, cell: Cell = ()) -> Trace:
         assert self.traces is not None, "the run was not traced"
-        return self.traces[cell]  # type: ignore[no-any-return]
+        return self.traces(cell)
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -107,7 +107,7 @@ class Freedom(StrEnum):
     LICENCE = "licence"
     """An op with a fast-math flag that allows several results was run."""
     ADDRESS = "address"
-    """An address was used for more than comparing it with another."""
+    """An address was used for more than comparing it for equality."""
 
 
 @dataclass(frozen=True, slots=True)

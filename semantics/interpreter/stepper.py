@@ -25,7 +25,8 @@ from semantics.interpreter.outcome import Choice, Freedom, Limits, Touch
 from semantics.interpreter.primitives import Meaning, from_bits, meaning
 from semantics.interpreter.views import Reference, derive, layout_property
 
-_ADDRESS_SPACING = 1 << 44
+_ADDRESS_SPACING = 0x1B6D_93A5_1000
+"""Page-aligned, and no number that a program or an input is likely to hold."""
 
 
 class _PoisonError(Exception):

@@ -140,7 +140,7 @@ def may_expose_nan_bits(function: Function) -> bool:
 
 
 def raw_address_use(function: Function) -> Origin | None:
-    """An op that does more with an address than move it or compare it with another for equality."""
+    """An op that does more with an address than move it or compare it for equality."""
     statements = list(walk(function.body))
     holders = _address_holders(statements)
     for statement in statements:
@@ -169,11 +169,9 @@ def _address_holders(statements: Sequence[Statement]) -> set[Var]:
 def _keeps_address_opaque(statement: Statement, used: Sequence[Var], holders: set[Var]) -> bool:
     numbers: Sequence[Expr]
     match statement:
-        case Apply(primitive="eq" | "ne"):
-            return len(used) == 2
         case Let(value=expression) | If(condition=expression):
             return _only_compares(expression, holders)
-        case Apply(primitive="select") | While() | Inspect() | Free():
+        case Apply(primitive="select" | "eq" | "ne") | While() | Inspect() | Free():
             return True
         case View() | Collapse() | Reinterpret(byte_shift=None):
             return list(used) == [statement.source]
@@ -190,6 +188,6 @@ def _only_compares(expression: Expr, addresses: set[Var]) -> bool:
     if not isinstance(expression, Term):
         return True
     sides = expression.left, expression.right
-    if any(side in addresses for side in sides):
-        return expression.operator == "==" and all(side in addresses for side in sides)
+    if expression.operator != "==" and any(side in addresses for side in sides):
+        return False
     return all(_only_compares(side, addresses) for side in sides)

@@ -74,13 +74,15 @@ class Tracer(Stepper):
             case Copy():
                 self.all_cells(statement.target, origin)
                 target = self.values[statement.target]
-                places = [(position, self._held(target, position)) for _, position in _elements(target)]
+                places = [(position, self._held(target, position)) for _, position in self._elements(target)]
                 super().step(statement)
                 self._copied(statement.source, target, places, origin)
             case Clone():
                 super().step(statement)
                 target = self.values[statement.result]
-                self._copied(statement.source, target, [(at, None) for _, at in _elements(target)], origin)
+                self._copied(
+                    statement.source, target, [(at, None) for _, at in self._elements(target)], origin
+                )
             case Event():
                 written = [at for at in statement.written if self.outside.writes(self, statement, at)]
                 super().step(statement)
@@ -118,13 +120,14 @@ class Tracer(Stepper):
 
     def contents(self, variable: Var, origin: Origin, *, last_use: bool = False) -> Contents:
         contents = super().contents(variable, origin, last_use=last_use)
-        traces = np.empty(contents.values.shape, object)
-        if isinstance(variable.type, Array):
-            for cell, position in _elements(self.values[variable]):
-                traces[cell] = self._held(self.values[variable], position)
-        else:
-            traces[()] = self._trace(variable, origin)
-        return replace(contents, traces=traces)
+        if not isinstance(variable.type, Array):
+            trace = self._trace(variable, origin)
+            return replace(contents, traces=lambda _: trace)
+        array = self.values[variable]
+        if last_use:
+            return replace(contents, traces=lambda cell: self._held(array, array.position(cell)))
+        snapshot = {cell: self._held(array, position) for cell, position in self._elements(array)}
+        return replace(contents, traces=snapshot.__getitem__)
 
     def _trace(self, variable: Var, user: Origin) -> Trace:
         """Loop counters and arrays have no trace of their own."""
@@ -146,7 +149,7 @@ class Tracer(Stepper):
         return found
 
     def _given(self, array: Reference, origin: Origin, key: str | None, name: str) -> None:
-        for cell, position in _elements(array):
+        for cell, position in self._elements(array):
             self._cells[array.buffer][position] = Given(origin, array.element_at(position), key, name, cell)
 
     def _loaded(self, variable: Var, cell: Cell, origin: Origin) -> Loaded:
@@ -167,13 +170,15 @@ class Tracer(Stepper):
     def _copied(
         self, source: Var, target: Reference, places: Sequence[tuple[int, Trace | None]], origin: Origin
     ) -> None:
-        self.steps += len(places)
-        self.check_budget()
         array = self.values[source]
-        for (cell, position), (place, old) in zip(_elements(array), places, strict=True):
+        for (cell, position), (place, old) in zip(self._elements(array), places, strict=True):
             if (array.buffer, position) != (target.buffer, place):
                 self._stored(target, place, self._loaded(source, cell, origin), old, origin)
 
-
-def _elements(array: Reference) -> Iterator[tuple[Cell, int]]:
-    return ((cell, array.position(cell)) for cell in np.ndindex(*array.sizes))
+    def _elements(self, array: Reference) -> Iterator[tuple[Cell, int]]:
+        """Each counts as a step."""
+        for cell in np.ndindex(*array.sizes):
+            self.steps += 1
+            if self.steps > self.next_check:
+                self.check_budget()
+            yield cell, array.position(cell)

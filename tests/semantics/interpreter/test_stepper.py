@@ -254,3 +254,10 @@ def test_a_trace_shows_the_write_that_was_overwritten():
     assert (stored.source.primitive, loaded.cell, stored.value) == ("negf", (1,), -loaded.value)
     assert isinstance(loaded.source, Given) and (loaded.source.key, loaded.source.cell) == ("arg0", (3,))
     assert stored.overwrote.value == 0 and isinstance(stored.overwrote.overwrote, Uninitialised)
+
+
+def test_a_traced_run_pays_only_for_what_it_touches():
+    program, limits = Program(), Limits(steps=100)
+    array = program.argument(F32, 1000, 1000)
+    assert outcome(program, array, limits=limits, trace=True).results[0].trace((3, 4)).cell == (3, 4)
+    assert outcome(program, program.clone(array), limits=limits, trace=True).gave_up
