@@ -48,10 +48,8 @@ class Checker:
         started = time.monotonic()
         try:
             checked = self._decided(case)
-        except UserError as error:
-            checked = Checked(case, Report(failure=Failure.of(error)))
         except Exception as error:
-            checked = Checked(case, Report(failure=Failure("internal", *internal_fault(error))))
+            checked = Checked(case, Report(failure=_failure(error)))
         return replace(self._written_down(checked), seconds=time.monotonic() - started)
 
     def _decided(self, case: Case) -> Checked:
@@ -137,11 +135,15 @@ class Checker:
                 file = self.pages / _page_name(checked.case)
                 write_file(file, html_report(report).encode(errors="backslashreplace"))
                 page = file
-        except UserError as error:
-            report = replace(report, failure=report.failure or Failure.of(error))
+        except Exception as error:
+            report = replace(report, failure=report.failure or _failure(error))
         explanation = "" if proved and not checked.case.options.verbose else str(report)
         light = replace(report, job=None, functions=tuple(map(_without_evidence, report.functions)))
         return replace(checked, outcome=light, explanation=explanation, page=page)
+
+
+def _failure(error: Exception) -> Failure:
+    return Failure.of(error) if isinstance(error, UserError) else Failure("internal", *internal_fault(error))
 
 
 def _unreadable_output(report: Report) -> str | None:

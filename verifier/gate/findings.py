@@ -15,6 +15,7 @@ from verifier.report.model import FunctionId, FunctionReport, Report
 from verifier.verdict import Verdict
 
 STATUSES = (*wording.STATUSES, "skipped")
+_NEVER_EXPECTED = ("output", "crash", "internal")
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +138,6 @@ def _against(expect: str, report: Report) -> list[Finding]:
 
     def is_expected(finding: Finding) -> bool:
         foreseen = expect in (report.verdict.value, finding.reason)
-        return finding.needs_excuse and foreseen and finding.reason != "output"
+        return finding.needs_excuse and foreseen and finding.reason not in _NEVER_EXPECTED
 
     return [replace(each, excuse="expected") if is_expected(each) else each for each in findings]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 PLUGIN_GROUP = "mlir_prove.dialects"
 """As in `semantics.registry`, which is too heavy for the supervising process to import."""
+_LARGEST_READ = 4 << 20
 _LIBRARIES = ("islpy", "z3-solver", "numpy", "ml_dtypes", "lark")
 
 
@@ -35,12 +36,18 @@ def _parts() -> Iterator[str | bytes]:
 
 
 def _sources(package: str) -> Iterator[str | bytes]:
-    """Finding a top-level package does not import it."""
+    """Data files count too. Finding a top-level package does not import it."""
     spec = find_spec(package)
     if spec and spec.submodule_search_locations:
-        for folder in spec.submodule_search_locations:
-            for file in sorted(Path(folder).rglob("*.py")):
-                if file.is_file():
-                    yield from (str(file.relative_to(folder)), file.read_bytes())
+        for folder in dict.fromkeys(spec.submodule_search_locations):
+            for file in sorted(Path(folder).rglob("*")):
+                if "__pycache__" not in file.parts and file.is_file():
+                    yield from (ascii(str(file.relative_to(folder))), _contents(file))
     elif spec and spec.origin and Path(spec.origin).is_file():
-        yield Path(spec.origin).read_bytes()
+        yield _contents(Path(spec.origin))
+
+
+def _contents(file: Path) -> str | bytes:
+    """A plugin may ship a whole compiler, which would take too long to read."""
+    status = file.stat()
+    return file.read_bytes() if status.st_size <= _LARGEST_READ else f"{status.st_size} {status.st_mtime_ns}"

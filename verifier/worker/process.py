@@ -53,12 +53,14 @@ class Worker:
         return self._running().popen.pid
 
     def _running(self) -> _Process:
-        if self.cancelled:
-            raise Cancelled
         if self._process and self._process.popen.poll() is not None:
             self.close()
-        self._process = self._process or _Process()
-        return self._process
+        process = self._process = self._process or _Process()
+        # Asked last, or a process that was starting while another thread cancelled would live on.
+        if self.cancelled:
+            self.close()
+            raise Cancelled
+        return process
 
     def close(self) -> None:
         process, self._process = self._process, None

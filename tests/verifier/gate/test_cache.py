@@ -121,7 +121,7 @@ def test_the_digest_follows_plugins_and_their_code(plugin):
     package.mkdir()
     (package / "ops.py").touch()
     for text in ("A = 1", "A = 2", "A = 1"):
-        (package / "tables.py").write_text(text)
+        (package / "tables.toml").write_text(text)
         digests.append(fingerprint.installation_digest())
     assert len(set(digests)) == 3
     assert digests[1] == digests[3]

@@ -63,7 +63,7 @@ def test_sarif(written):
     assert re.fullmatch(r"[\w%/.]+", place["artifactLocation"]["uri"])
     lines = Path(unquote(place["artifactLocation"]["uri"])).read_text().splitlines()
     assert "arith.subi" in lines[place["region"]["startLine"] - 1]
-    assert r"\[x\](y) {{0}}" in run["results"][0]["message"]["text"]
+    assert "[x] (y) {{0}}" in run["results"][0]["message"]["text"]
 
 
 def test_markdown(written):

@@ -87,7 +87,7 @@ def test_an_interrupt_keeps_results_and_leaves_no_process(start, number):
     if number == signal.SIGINT:
         shown = json.loads(printed)
         assert (shown["verdict"], shown["counts"]["proved"]) == ("error", 1)
-    assert run_gate("a").cached == 1
+    assert json.loads(start("a", "--timeout", 500).communicate()[0])["cached"] == 1
 
 
 def test_results_do_not_hold_the_programs(tmp_path):

@@ -17,8 +17,6 @@ _RULES = {
     "error": ("A transformation could not be checked", "Mend the input, or the call of the compiler."),
     "unknown": ("A transformation was neither proved nor refuted", "Try assumptions, or fewer passes."),
 }
-_ESCAPES = str.maketrans({"[": "\\[", "]": "\\]", "{": "{{", "}": "}}"})
-"""In a message, square brackets would make a link and braces a placeholder."""
 
 
 def sarif_summary(summary: Summary) -> str:
@@ -52,7 +50,8 @@ def _result(result: Result, finding: Finding) -> dict[str, object]:
 
 
 def _message(text: str) -> dict[str, str]:
-    return {"text": text.translate(_ESCAPES)}
+    """In SARIF, `[a](b)` would be a link and `{0}` a placeholder."""
+    return {"text": text.replace("](", "] (").replace("{", "{{").replace("}", "}}")}
 
 
 def _uri(file: Path) -> str:
