@@ -76,6 +76,9 @@ def printed(done: Completed, name: str) -> Program:
     done.require_success()
     if not done.output.strip():
         raise UserError(f"{done.invocation.name} printed no program", "compiler", done.log[:1000].rstrip())
+    if done.output.startswith(b"OVERVIEW: "):
+        # LLVM's option parser reads an unknown flag that starts with h as -h, and then exits with 0.
+        raise UserError(f"{done.invocation.name} printed its help: it does not know some flag", "compiler")
     return decode(done.output, name)
 
 

@@ -64,7 +64,7 @@ class Baseline:
 
     @staticmethod
     def read(file: Path) -> Baseline:
-        if not os.path.exists(file):
+        if not os.path.isfile(file):
             raise UserError(f"{file}: there is no such baseline; make it with --update-baseline", "baseline")
         entries = []
         lines = read_bytes(file).splitlines() or [b""]

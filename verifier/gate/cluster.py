@@ -47,9 +47,12 @@ def cluster_prover(address: str, installation: str) -> Iterator[tuple[Prover, in
 def _connected(address: str) -> Any:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError:
         raise UserError("--dask needs the `dask` extra: pip install distributed") from None
     try:
+        # A client that is given a malformed address cannot even be closed.
+        get_address_host_port(address)
         return Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
         raise UserError(f"cannot reach a Dask scheduler at {address}: {error}") from None

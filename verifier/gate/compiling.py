@@ -23,7 +23,7 @@ _OP = re.compile(r'^[ \t]*(?:%[^=\n]*= )?"?(([a-z_]\w*)\.[\w.]+)', re.MULTILINE)
 _NOT_IN_THIS_TOOL = re.compile(
     r"Unknown command line argument '([^'=]*)|'([^']*)' does not refer to a registered pass"
     r"|[Dd]ialect [`'](\w+)' not found|custom op '([^']*)' is unknown|unregistered operation '([^']*)'"
-    r"|dialect \"(\w+)\" is not|unregistered dialect|no such option (\S+)"
+    r"|dialect \"(\w+)\" is not|unregistered dialect|no such option (\S+)|printed its help"
 )
 
 
@@ -91,10 +91,10 @@ def _without_tool_name(job: Job, work: Compilation) -> Job:
 def _needs_own_tool(error: UserError, work: Compilation, tool: str) -> Skip | None:
     """Only a test written for another tool is excused. The project's own compiler must know its passes."""
     ours = Invocation(tool).name
-    missing = _NOT_IN_THIS_TOOL.search(error.detail) if error.reason == "compiler" else None
+    missing = _NOT_IN_THIS_TOOL.search(f"{error}\n{error.detail}") if error.reason == "compiler" else None
     if not missing or not work.written_for or _family(work.written_for) == _family(ours):
         return None
-    what = next(filter(None, missing.groups()), "a dialect of the input")
+    what = next(filter(None, missing.groups()), "one of them")
     return Skip(
         "needs-own-tool", f"it needs {work.written_for}'s own passes or dialects: {ours} lacks {what}"
     )

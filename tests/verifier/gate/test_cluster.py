@@ -26,3 +26,10 @@ def test_a_local_cluster_gives_the_same_verdicts(gate, prove):
 def test_a_cluster_with_other_code_is_refused():
     report = prove_remotely(Job(Program("a"), Program("a")), "another digest")
     assert (report.verdict, report.failure.reason) == ("error", "crash")
+
+
+def test_a_malformed_address_is_a_usage_error(gate):
+    pytest.importorskip("distributed")
+    pair("case", "proved")
+    ran = gate("--json", "--dask", "bad://")
+    assert (ran.status, ran.json["error"]["reason"]) == (2, "usage")

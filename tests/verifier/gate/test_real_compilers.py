@@ -81,5 +81,11 @@ def test_a_first_pass_that_leaves_checks_nothing(gate, tool):
 def test_a_missing_pass_or_dialect_is_named(gate, opt):
     lit_test("a.mlir", "our-opt %s -our-pass", "our-opt %s -pass-pipeline='builtin.module(ours)'")
     lit_test("b.mlir", "our-opt %s -cse", body="func.func @f() {\n  mine.op\n  return\n}\n")
+    lit_test("c.mlir", "our-opt %s --hoist-ours")
     skips = by_case(gate("--json", "--opt", opt), "skipped").values()
-    assert [skip["message"].rpartition("lacks ")[2] for skip in skips] == ["-our-pass", "ours", "mine"]
+    assert [skip["message"].rpartition("lacks ")[2] for skip in skips] == [
+        "-our-pass",
+        "ours",
+        "mine",
+        "one of them",
+    ]
