@@ -20,12 +20,12 @@ from semantics.core.program import (
     Watch,
 )
 from verifier.polyhedral import races
-from verifier.polyhedral.dataflow import is_read_only
 from verifier.polyhedral.domains import common_depth
 from verifier.polyhedral.graph import Reference, follow
 from verifier.polyhedral.model import Model
 from verifier.polyhedral.relations import agreeing, identity, outer_domain, outer_range, pairs
 from verifier.polyhedral.scopes import Allocation, Site
+from verifier.polyhedral.writes import is_read_only
 
 
 @dataclass(frozen=True, slots=True, eq=False)

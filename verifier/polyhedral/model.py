@@ -13,6 +13,7 @@ from verifier.polyhedral.overlap import Overlap
 from verifier.polyhedral.places import Places
 from verifier.polyhedral.scopes import Structure
 from verifier.polyhedral.values import Values
+from verifier.polyhedral.writes import Writes
 
 
 class Model:
@@ -25,6 +26,7 @@ class Model:
         *,
         before: Model | None = None,
         overlapping: frozenset[str] = frozenset(),
+        lumped: bool = False,
         drop_neutral: bool = False,
         signed_zeros: bool = True,
     ) -> None:
@@ -39,7 +41,12 @@ class Model:
         self.domains = Domains(self)
         self.indices = Indices(self)
         self.places = Places(self)
-        self.overlap: Overlap = before.overlap if before else Overlap(self, overlapping)
+        self.overlap: Overlap = before.overlap if before else Overlap(self, overlapping, lumped)
+        self.writes = Writes(self)
         self.dataflow = Dataflow(self)
-        plain = Model(program, context, before=before, overlapping=overlapping) if drop_neutral else None
+        plain = (
+            Model(program, context, before=before, overlapping=overlapping, lumped=lumped)
+            if drop_neutral
+            else None
+        )
         self.values = Values(self, plain and Neutrals(plain, signed_zeros=signed_zeros))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 import islpy as isl
 
+from semantics.core.program import Store
 from verifier.polyhedral import races
 from verifier.polyhedral.relations import pairs
 from verifier.polyhedral.scopes import Allocation, Structure
@@ -19,26 +20,53 @@ if TYPE_CHECKING:
 
 
 class Overlap:
-    def __init__(self, before: Model, keys: frozenset[str]) -> None:
+    def __init__(self, before: Model, keys: frozenset[str], may_lump: bool) -> None:
         self._before = before
         self._keys = keys
+        self._may_lump = may_lump
+        self._lumped: bool | None = None
         self._shared: dict[tuple[str, str], isl.Map | None] = {}
 
     def includes(self, allocation: Allocation) -> bool:
         return allocation.parameter is not None and allocation.parameter.key in self._keys
 
-    def partners(self, structure: Structure, allocation: Allocation) -> list[Allocation]:
-        if not self.includes(allocation):
-            return []
+    def members(self, structure: Structure) -> list[Allocation]:
         arguments = (structure.allocations.get(variable) for variable in structure.parameters)
-        return [each for each in arguments if each and each is not allocation and self.includes(each)]
+        return [each for each in arguments if each and self.includes(each)]
+
+    def partners(self, structure: Structure, allocation: Allocation) -> list[Allocation]:
+        return (
+            [each for each in self.members(structure) if each is not allocation]
+            if self.includes(allocation)
+            else []
+        )
+
+    def is_lumped(self, allocation: Allocation) -> bool:
+        """Whether the argument is modelled as part of one memory, in which every store may change every cell.
+
+        That is much cheaper than following each pair of cells, but proves only what keeps the stores in order.
+        """
+        if not (self._may_lump and self.includes(allocation)):
+            return False
+        if self._lumped is None:
+            self._lumped = True
+            members = self.members(self._before.structure)
+            written = [
+                each for each in members if any(isinstance(at.statement, Store) for at in each.accesses)
+            ]
+            asked = ((first, second) for first in written for second in members if first is not second)
+            self._lumped = any(self.shared_cells(*pair) is not None for pair in asked)
+        return self._lumped
+
+    @property
+    def did_lump(self) -> bool:
+        return bool(self._lumped)
 
     def shared_cells(self, first: Allocation, second: Allocation) -> isl.Map | None:
         """From the cells of one argument to those of another that may be the same, or `None` if none may."""
         if not (self.includes(first) and self.includes(second)):
             return None
-        assert first.parameter is not None and second.parameter is not None
-        keys = (first.parameter.key, second.parameter.key)
+        keys = (first.key, second.key)
         if keys not in self._shared:
             before = self._before
             left, right = (before.structure.allocations[before.inputs[key].variable] for key in keys)

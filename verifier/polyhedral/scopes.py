@@ -82,6 +82,10 @@ class Allocation:
     """The loads, stores and frees that may touch it."""
 
     @property
+    def key(self) -> str:
+        return self.parameter.key if self.parameter else self.variable.name
+
+    @property
     def depth(self) -> int:
         return self.site.scope.depth if self.site else 0
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import islpy as isl
 
-from semantics.core.expressions import Expr, Var
+from semantics.core.expressions import Var
 from semantics.core.program import (
     Apply,
     Constant,
@@ -94,8 +94,7 @@ class Values:
             rank = allocation.variable.array.rank
             cells = self._model.context.convert.set(forms.TRUE, rank)
             if made is None:
-                key = allocation.parameter.key if allocation.parameter else allocation.variable.name
-                self._initial[allocation] = Input(kind, cells, rank, key=key)
+                self._initial[allocation] = Input(kind, cells, rank, key=allocation.key)
             else:
                 self._initial[allocation] = self._table(made, kind, cells)
         return self._initial[allocation]

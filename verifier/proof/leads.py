@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import islpy as isl
 
 from semantics.core.program import Loop
-from verifier.lead import Lead
+from verifier.lead import Cell, Lead
 from verifier.polyhedral import forms
 from verifier.polyhedral.context import Content, Context, Sample, Size
-from verifier.polyhedral.dataflow import Overlapping
 from verifier.polyhedral.elementary import EVENTS
 from verifier.polyhedral.graph import Input, Node, Operation, Piece, follow
 from verifier.polyhedral.memory_safety import Hazard
 from verifier.polyhedral.model import Model
 from verifier.polyhedral.relations import IN, OUT, SET, agreeing, deepened, flattened, identity
 from verifier.polyhedral.safety import Check
+from verifier.polyhedral.writes import Placement
 from verifier.proof.claims import Claim, Setting
 from verifier.proof.matching import OpenGoal
 from verifier.proof.rules import equal_indices
@@ -120,7 +121,7 @@ def _wrong_pairs(setting: Setting, claim: Claim) -> isl.Map:
     return claim.relation if equal is None else claim.relation.subtract(equal)
 
 
-def _overlap(context: Context, path: list[Claim]) -> tuple[tuple[str, tuple[int, ...]], ...] | None:
+def _overlap(context: Context, path: list[Claim]) -> tuple[tuple[str, Cell], tuple[str, Cell]] | None:
     """Two cells whose overlap the failed claims were about."""
     for claim in path:
         for node, instances in zip(
@@ -129,15 +130,20 @@ def _overlap(context: Context, path: list[Claim]) -> tuple[tuple[str, tuple[int,
             if isinstance(node, Operation) and node.primitive.startswith("overlay"):
                 piece = node.operands[0].source[0]
                 layout, sample = piece[0], context.sample(follow(identity(instances), piece).range())
-                if sample and isinstance(layout, Input) and isinstance(key := layout.key, Overlapping):
-                    return (key.written, sample.point[: key.rank]), (key.seen, sample.point[key.rank :])
+                if (
+                    sample
+                    and isinstance(layout, Input)
+                    and isinstance(key := layout.key, Placement)
+                    and len(key.keys) == 2
+                ):
+                    return (key.keys[0], sample.point[: key.rank]), (key.keys[1], sample.point[key.rank :])
     return None
 
 
 def _traced_to_output(setting: Setting, path: list[Claim], wrong: isl.Map) -> tuple[isl.Set | None, bool]:
     """Cells of the output that depend on the wrong pairs, and whether they are all such cells."""
     exact = True
-    for claim, parent in zip(path, path[1:], strict=False):
+    for claim, parent in pairwise(path):
         if claim.via is None:
             return None, False
         left, right = (_function(piece, node) for piece, node in zip(claim.via, parent.nodes, strict=True))

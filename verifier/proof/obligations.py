@@ -44,7 +44,7 @@ class Obligations:
     goals: dict[str, list[Claim]]
 
 
-def obligations_of(pair: Pair, *, drop_neutral: bool = False) -> Obligations:
+def obligations_of(pair: Pair, *, lumped: bool = False, drop_neutral: bool = False) -> Obligations:
     observed = {each.key for each in pair.observed()}
     overlapping = frozenset(each.key for each in pair.overlapping())
     signed_zeros = not ignores_zero_signs(pair)
@@ -56,6 +56,7 @@ def obligations_of(pair: Pair, *, drop_neutral: bool = False) -> Obligations:
             context,
             before=before,
             overlapping=overlapping,
+            lumped=lumped,
             drop_neutral=drop_neutral,
             signed_zeros=signed_zeros,
         )

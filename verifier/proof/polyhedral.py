@@ -5,6 +5,8 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import islpy as isl
@@ -14,18 +16,20 @@ from semantics.core.program import Apply, UnsupportedError
 from verifier.lead import Lead
 from verifier.polyhedral.domains import StaleModelError
 from verifier.polyhedral.graph import Operation
+from verifier.polyhedral.memory_safety import Hazard
 from verifier.polyhedral.neutral import Neutrals
 from verifier.polyhedral.safety import Check
 from verifier.proof import leads
 from verifier.proof.checker import Certificate
-from verifier.proof.claims import Setting
 from verifier.proof.matching import OpenGoal, match, shows_only_poison
 from verifier.proof.obligations import Obligations, UndefinedSourceError, obligations_of
 from verifier.proof.search import OutOfTimeError, Search
 from verifier.verdict import Gap
 
-_OPERATIONS_PER_SECOND = 6_000_000
+_OPERATIONS_PER_SECOND = 2_000_000
 """isl cannot be interrupted, but it can count its operations."""
+
+_LUMPED_SECONDS = 2.0
 
 
 class _SpentError(Exception):
@@ -47,119 +51,156 @@ def _budget(seconds: float) -> Iterator[None]:
         context.set_max_operations(0)
 
 
+@dataclass(eq=False)
+class _Variant:
+    """One way of modelling the pair, and how far its proof has come."""
+
+    pair: Pair
+    dump: Path | None
+    lumped: bool = False
+    drop_neutral: bool = False
+    result: Certificate | OpenGoal | Check | Hazard | None = None
+    _tried: set[bool] = field(default_factory=set)
+
+    @cached_property
+    def needed(self) -> Obligations:
+        needed = obligations_of(self.pair, lumped=self.lumped, drop_neutral=self.drop_neutral)
+        needed.setting.dump = self.dump
+        return needed
+
+    def matches(self, deadline: float, *, thorough: bool) -> bool:
+        if thorough not in self._tried and not isinstance(self.result, Certificate):
+            needed = self.needed
+            self.result = needed.hazard or match(needed, Search(needed.setting, deadline, thorough))
+            self._tried.add(thorough)
+        return isinstance(self.result, Certificate)
+
+    def proved(self, deadline: float, thorough: bool) -> _Variant | None:
+        if self.matches(deadline, thorough=False):
+            return self
+        if thorough and self._simpler and self._simpler.matches(deadline, thorough=True):
+            return self._simpler
+        return self if thorough and self.matches(deadline, thorough=True) else None
+
+    @cached_property
+    def _simpler(self) -> _Variant | None:
+        """The model without neutral steps, if the proof failed among some."""
+        setting = self.needed.setting
+        path = self.result.path if isinstance(self.result, OpenGoal) else []
+        for side, model in enumerate((setting.before, setting.after)):
+            neutrals = Neutrals(model, signed_zeros=setting.signed_zeros)
+            for node in dict.fromkeys(claim.nodes[side] for claim in path):
+                if isinstance(node, Operation) and node.variable is not None:
+                    statement = model.structure.definition[node.variable].statement
+                    if isinstance(statement, Apply) and neutrals.idle_steps(statement):
+                        return _Variant(self.pair, self.dump, self.lumped, drop_neutral=True)
+        return None
+
+
 class PolyhedralMethod:
     def __init__(self, pair: Pair, dump: Path | None = None) -> None:
         self._pair = pair
-        self._dump = dump
-        self._needed: Obligations | None = None
-        self._open: OpenGoal | Check | None = None
-        self._certificate: Certificate | None = None
+        self._lumped = _Variant(pair, dump, lumped=True)
+        self._apart = _Variant(replace(pair, no_alias=True), dump)
+        self._cellwise = _Variant(pair, dump)
+        self._latest: _Variant | None = None
+        """The variant that gave the proof, or whose failure says most."""
         self._given_up = False
-        self.gap: Gap | None = None
+        self._stopped_by: Gap | None = None
+
+    @property
+    def gap(self) -> Gap | None:
         """Why the last attempt gave no proof."""
+        result = self._latest.result if self._latest else None
+        if result is None or isinstance(result, Certificate) or self.source_is_undefined:
+            return self._stopped_by
+        return leads.goal_gap(result) if isinstance(result, OpenGoal) else leads.hazard_gap(result)
 
     @property
     def source_is_undefined(self) -> bool:
-        return self.gap is not None and self.gap.reason == "undefined-source"
+        return self._stopped_by is not None and self._stopped_by.reason == "undefined-source"
 
     @property
     def rests_on_data(self) -> bool:
         """Whether *before* has requirements that the context does not express."""
-        needed = self._needed
-        return needed is not None and (bool(needed.facts) or needed.setting.context.is_approximate)
+        needed = self._latest.needed if self._latest else None
+        return needed is None or bool(needed.facts) or needed.setting.context.is_approximate
 
     def prove(self, seconds: float, *, thorough: bool, pause: float | None = None) -> bool:
         """After `pause` seconds the search stops between two steps, and may be started again."""
         if self._given_up:
             return False
-        deadline = time.monotonic() + min(seconds, pause or seconds)
+        started = time.monotonic()
         try:
             with _budget(seconds):
-                return self._prove(deadline, thorough)
+                proof = self._prove(started + min(seconds, pause or seconds), thorough)
+                if proof is None:
+                    return False
+                self._latest = proof
+                if not shows_only_poison(proof.needed, started + seconds):
+                    return True
+            origin = self._pair.before.returned
+            message = "every element that before shows is uninitialised or poison"
+            self._stopped_by = Gap("undefined-source", message, "before", origin.op, origin.line)
         except UndefinedSourceError as error:
             origin = error.hazard.site.statement.origin
             inputs = "unless a dynamic size is 0" if error.only_empty else "on every input"
             message = f"before is undefined {inputs}: {error.hazard.fault} in {origin}"
-            self.gap = Gap("undefined-source", message, "before", origin.op, origin.line)
+            self._stopped_by = Gap("undefined-source", message, "before", origin.op, origin.line)
         except UnsupportedError as error:
             where = error.origin
-            self.gap = Gap("unsupported", str(error), None, where and where.op, where and where.line)
+            self._stopped_by = Gap("unsupported", str(error), None, where and where.op, where and where.line)
         except StaleModelError:
-            self.gap = Gap("unsupported", "a value multiplies a loop counter by a quotient of sizes")
+            self._stopped_by = Gap("unsupported", "a value multiplies a loop counter by a quotient of sizes")
         except (OutOfTimeError, _SpentError) as error:
-            self.gap = self.gap or Gap("timeout", "the polyhedral proof ran out of time")
+            self._stopped_by = Gap("timeout", "the polyhedral proof ran out of time")
             if isinstance(error, OutOfTimeError):
                 return False
         self._given_up = True
         return False
 
-    def _prove(self, deadline: float, thorough: bool) -> bool:
-        if self._needed is None:
-            self._needed = obligations_of(self._pair)
-        needed = self._needed
-        if needed.hazard is not None:
-            self.gap, self._given_up = leads.hazard_gap(needed.hazard), True
-            return False
-        if thorough and isinstance(self._open, OpenGoal) and _has_neutral_steps(needed.setting, self._open):
-            simpler = obligations_of(self._pair, drop_neutral=True)
-            if simpler.hazard is None and self._matches(simpler, deadline, thorough):
-                return self._says_something(simpler, deadline)
-        proved = self._matches(needed, deadline, thorough) and self._says_something(needed, deadline)
-        self._given_up |= thorough
-        return proved
-
-    def _matches(self, needed: Obligations, deadline: float, thorough: bool) -> bool:
-        needed.setting.dump = self._dump
-        result = match(needed, Search(needed.setting, deadline, thorough))
-        if isinstance(result, Certificate):
-            self._certificate = result
-            return True
-        if needed is self._needed:
-            self._open = result
-            self.gap = leads.goal_gap(result) if isinstance(result, OpenGoal) else leads.hazard_gap(result)
-        return False
-
-    def _says_something(self, needed: Obligations, deadline: float) -> bool:
-        if not shows_only_poison(needed, deadline):
-            return True
-        origin = self._pair.before.returned
-        message = "every element that before shows is uninitialised or poison"
-        self.gap, self._given_up = Gap("undefined-source", message, "before", origin.op, origin.line), True
-        return False
+    def _prove(self, deadline: float, thorough: bool) -> _Variant | None:
+        lumped = self._lumped
+        overlap = lumped.needed.setting.before.overlap
+        self._latest = lumped
+        if lumped.matches(deadline, thorough=False) or not overlap.did_lump:
+            return lumped.proved(deadline, thorough)
+        # What fails without overlap fails with it too, and gives better leads.
+        if not self._apart.proved(deadline, thorough):
+            self._latest = self._apart
+            return None
+        if not thorough:
+            return None
+        with suppress(OutOfTimeError):
+            if proof := lumped.proved(min(deadline, time.monotonic() + _LUMPED_SECONDS), thorough):
+                return proof
+        self._cellwise.matches(deadline, thorough=False)
+        self._latest = self._cellwise
+        return self._cellwise.proved(deadline, thorough)
 
     def leads(self, seconds: float) -> list[Lead]:
         found: list[Lead] = []
-        if self._needed is not None:
-            setting = self._needed.setting
+        if self._latest is not None and not self._given_up:
+            setting, result = self._latest.needed.setting, self._latest.result
             with suppress(_SpentError, StaleModelError, UnsupportedError), _budget(seconds):
-                if self._needed.hazard is not None:
-                    found += leads.hazard_leads(setting.after, self._needed.hazard)
-                elif isinstance(self._open, OpenGoal):
-                    found += leads.goal_leads(setting, self._open)
+                if isinstance(result, Hazard):
+                    found += leads.hazard_leads(setting.after, result)
+                elif isinstance(result, OpenGoal):
+                    found += leads.goal_leads(setting, result)
         return found
 
     def nearest_defined(self, wish: Lead) -> Lead | None:
-        return None if self._needed is None else leads.nearest_defined(self._needed.setting.context, wish)
+        return self._latest and leads.nearest_defined(self._latest.needed.setting.context, wish)
 
     @property
     def defined_on(self) -> str | None:
-        return None if self._needed is None else self._needed.setting.context.describe()
+        return self._latest.needed.setting.context.describe() if self._latest else None
 
     def steps(self) -> tuple[str, ...]:
-        claims = [step.claim for step in self._certificate.steps] if self._certificate else []
+        result = self._latest.result if self._latest else None
+        claims = [step.claim for step in result.steps] if isinstance(result, Certificate) else []
         return tuple(
             f"{claim.before.origin} = {claim.after.origin} on {claim.relation}"
             for claim in claims
             if claim.before.origin and claim.after.origin
         )
-
-
-def _has_neutral_steps(setting: Setting, goal: OpenGoal) -> bool:
-    for side, model in enumerate((setting.before, setting.after)):
-        neutrals = Neutrals(model, signed_zeros=setting.signed_zeros)
-        for node in {claim.nodes[side] for claim in goal.path}:
-            if isinstance(node, Operation) and node.variable is not None:
-                statement = model.structure.definition[node.variable].statement
-                if isinstance(statement, Apply) and neutrals.idle_steps(statement):
-                    return True
-    return False

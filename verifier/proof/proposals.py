@@ -37,7 +37,7 @@ def widened(setting: Setting, relation: isl.Map, sources: isl.Set, targets: isl.
 
 def resembles(before: Node, after: Node, depth: int) -> bool:
     """Whether the two nodes look alike, going by the shape of the graph alone."""
-    if isinstance(before, Poison) or isinstance(before, Index) or isinstance(after, Index):
+    if isinstance(before, Poison | Index) or isinstance(after, Index):
         return True
     if isinstance(before, Input) and isinstance(after, Input):
         return before.key == after.key or before.contents is not None
