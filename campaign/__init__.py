@@ -1,0 +1,1 @@
+"""The soundness campaign: random programs, real pipelines, planted mistakes and an independent oracle."""

@@ -1,0 +1,1 @@
+"""Random MLIR functions that are defined on most inputs by construction."""
