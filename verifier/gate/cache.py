@@ -8,6 +8,7 @@ from __future__ import annotations
 import hashlib
 import os
 import tempfile
+import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,6 +22,10 @@ FORMAT = 1
 _PASSING_TROUBLE = ("timeout", "memory", "crash", "internal")
 _UNHURRIED = 1 / 4
 """Each method gives up when its share of the timeout is spent, and no proof's share is smaller than this."""
+_PROVISIONAL_SECONDS = 3600
+_PROVISIONAL = (
+    "this `unknown` is from a search in the last hour that used up its time; --no-cache tries again"
+)
 
 
 def default_folder() -> Path:
@@ -37,18 +42,24 @@ class Cache:
 
     def load(self, job: Job) -> Report | None:
         key = self._key(job)
+        file = self._file(key)
         try:
-            stored = self._file(key).read_bytes()
+            stored, age = file.read_bytes(), time.time() - file.stat().st_mtime
             checksum, payload = stored[:32], stored[32:]
             if checksum != _checksum(key, payload):
                 return None
-            return replace(msgspec.msgpack.decode(payload, type=Report), job=job, compiler=job.compiler)
+            report = replace(msgspec.msgpack.decode(payload, type=Report), job=job, compiler=job.compiler)
         except (OSError, msgspec.DecodeError):
             return None
+        if not any(_was_hurried(function, job.options.timeout) for function in report.functions):
+            return report
+        return (
+            replace(report, notes=(*report.notes, _PROVISIONAL)) if abs(age) < _PROVISIONAL_SECONDS else None
+        )
 
     def store(self, job: Job, report: Report) -> None:
         """A cache that cannot be written only costs time, and so does a report that msgpack cannot hold."""
-        if not is_final(report, job.options.timeout):
+        if _met_trouble(report):
             return
         key = self._key(job)
         file = self._file(key)
@@ -73,15 +84,12 @@ def _checksum(key: str, payload: bytes) -> bytes:
     return hashlib.sha256(key.encode() + payload).digest()
 
 
-def is_final(report: Report, timeout: float) -> bool:
-    """Whether a faster or luckier machine would answer the same."""
-    if report.failure and report.failure.reason in _PASSING_TROUBLE:
-        return False
-    return not any(
-        each.reason in _PASSING_TROUBLE or _was_hurried(each, timeout) for each in report.functions
-    )
+def _met_trouble(report: Report) -> bool:
+    """What a busy or unlucky machine can cause is never kept."""
+    return any(part and part.reason in _PASSING_TROUBLE for part in (report.failure, *report.functions))
 
 
 def _was_hurried(function: FunctionReport, timeout: float) -> bool:
+    """A search for a counterexample uses what time it has. With more, it might have found one."""
     open_ended = function.gap is not None and function.gap.reason != "unsupported"
     return open_ended and function.seconds > timeout * _UNHURRIED

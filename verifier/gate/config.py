@@ -32,6 +32,7 @@ class Tuning(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
 
     assume: Words | None = None
     where: Words | None = None
+    require: Words | None = None
     function: Words | None = None
     pure: Words | None = None
     effectful: Words | None = None

@@ -1,4 +1,5 @@
 import dataclasses
+import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
@@ -72,7 +73,6 @@ def test_every_part_of_the_key_counts(own_cache):
             (Report(failure=Failure(reason, ""), job=JOB), False)
             for reason in ("crash", "internal", "timeout")
         ),
-        (unknown("unproved", seconds=12), False),
         (unknown("unproved"), True),
         (unknown("unsupported", seconds=12), True),
     ],
@@ -133,3 +133,13 @@ def test_the_digest_follows_the_solvers(tmp_path, monkeypatch):
     (tmp_path / "z3_solver-99.dist-info/METADATA").write_text("Name: z3-solver\nVersion: 99\n")
     monkeypatch.syspath_prepend(tmp_path)
     assert fingerprint.installation_digest() != before
+
+
+def test_a_search_that_used_up_its_time_is_kept_for_a_while_and_says_so(own_cache):
+    cache = Cache(own_cache, "")
+    for seconds, is_final in ((12, False), (0.1, True)):
+        cache.store(JOB, unknown("unproved", seconds))
+        assert any("--no-cache" in note for note in cache.load(JOB).notes) is not is_final
+        (entry,) = (path for path in own_cache.rglob("*") if path.is_file())
+        os.utime(entry, (0, 0))
+        assert (cache.load(JOB) is not None) is is_final
