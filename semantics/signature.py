@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -32,6 +32,8 @@ from semantics.syntax.ir import Operation, Value
 from semantics.syntax.types import MemRefType, Shape, StridedLayout, Type
 from semantics.where import require_where
 
+Lowerer = Callable[[Operation, Module, Declarations], Lowering]
+
 
 def _layout(type: Type) -> tuple[Shape | None, int | None]:
     """Strides and offset, counted in scalars. A layout that is not strided is taken to be unknown."""
@@ -50,9 +52,11 @@ def _layout(type: Type) -> tuple[Shape | None, int | None]:
 class _Side:
     """One function while it is lowered."""
 
-    def __init__(self, op: Operation, module: Module, declared: Declarations) -> None:
+    def __init__(
+        self, op: Operation, module: Module, declared: Declarations, lowerer: Lowerer = Lowering
+    ) -> None:
         self.op = op
-        self.cx = Lowering(op, module, declared)
+        self.cx = lowerer(op, module, declared)
         self.arguments: list[Value] = op.region().blocks[0].arguments
         self.parameters: list[Parameter] = []
 
@@ -70,6 +74,13 @@ class _Side:
         except UnsupportedError as error:
             message = f"{error} (in {side})" if side else str(error)
             raise UnsupportedError(message, error.origin or self.op.origin) from None
+
+    def lower(self, where: str | None) -> list[Var]:
+        """The results of a function that takes the inputs which its own signature and `where` allow."""
+        arguments = [self.receive() for _ in self.arguments]
+        if where is not None:
+            require_where(self.cx, arguments, where)
+        return lower_body(self.cx, self.op, arguments)
 
     def receive(self, like: Parameter | None = None) -> Var:
         """Declare the next parameter. It takes the same inputs as `like`, and requires what its type adds."""
@@ -123,10 +134,10 @@ class _Side:
         )
 
 
-def lower_alone(op: Operation, module: Module, declared: Declarations) -> Function:
+def lower_alone(op: Operation, module: Module, declared: Declarations, where: str | None = None) -> Function:
     side = _Side(op, module, declared)
     with side.lowering():
-        results = lower_body(side.cx, op, [side.receive() for _ in side.arguments])
+        results = side.lower(where)
     return side.finish(results, signature(op).results, list(side.cx.globals.values()))
 
 
@@ -138,13 +149,14 @@ class Located:
     module: Module
 
 
-def lower_pair(before: Located, after: Located, declared: Declarations, where: str | None) -> Pair:
-    source, target = _Side(before.op, before.module, declared), _Side(after.op, after.module, declared)
+def lower_pair(
+    before: Located, after: Located, declared: Declarations, where: str | None, lowerer: Lowerer = Lowering
+) -> Pair:
+    """`lowerer` makes the context in which *after* is lowered."""
+    source = _Side(before.op, before.module, declared)
+    target = _Side(after.op, after.module, declared, lowerer)
     with source.lowering("before"):
-        arguments = [source.receive() for _ in source.arguments]
-        if where is not None:
-            require_where(source.cx, arguments, where)
-        expected = lower_body(source.cx, before.op, arguments)
+        expected = source.lower(where)
     with target.lowering("after"):
         _check_arguments(source.arguments, target.arguments)
         plan = deliveries(before.op, before.module, after.op)

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from verifier.analysis.api import audit_inplace, find_dependences
     from verifier.api import check, check_dumps, check_pass
     from verifier.gate.assertions import assert_proved, preserving
     from verifier.gate.run import run_gate
@@ -18,14 +19,22 @@ __all__ = [
     "UserError",
     "Verdict",
     "assert_proved",
+    "audit_inplace",
     "check",
     "check_dumps",
     "check_pass",
+    "find_dependences",
     "preserving",
     "run_gate",
 ]
 
-_HOMES = {"assert_proved": "gate.assertions", "preserving": "gate.assertions", "run_gate": "gate.run"}
+_HOMES = {
+    "assert_proved": "gate.assertions",
+    "audit_inplace": "analysis.api",
+    "find_dependences": "analysis.api",
+    "preserving": "gate.assertions",
+    "run_gate": "gate.run",
+}
 """The other names are in `api`."""
 
 if not TYPE_CHECKING:

@@ -40,6 +40,7 @@ class Settings(TypedDict, total=False):
 
     assume: Names
     where: Names
+    require: Names
     function: Names
     split_input_file: bool
     pure: Names
@@ -60,7 +61,7 @@ def check(before: Input, after: Input, **settings: Unpack[Settings]) -> Report:
     def work(worker: Worker, options: Options, progress: Progress) -> Report:
         return run_job(worker, Job(read_program(before), read_program(after), options), progress)
 
-    return _reported(work, settings)
+    return reported(work, settings)
 
 
 def check_pass(
@@ -94,7 +95,7 @@ def check_pass(
         except UserError as error:
             return Report(failure=Failure.of(error), compiler=compiler)
 
-    return _reported(work, settings)
+    return reported(work, settings)
 
 
 def check_dumps(
@@ -114,7 +115,7 @@ def check_dumps(
         last = kept(Program(history.snapshots[-1].text, f"<end of {name_of(dumps)}>"), folder, "output.mlir")
         return check_each(worker, Job(first, last, options), history, folder, progress)
 
-    return _reported(work, settings)
+    return reported(work, settings)
 
 
 def options_of(settings: Settings) -> Options:
@@ -125,6 +126,7 @@ def options_of(settings: Settings) -> Options:
     return Options(
         assume=_comma_list(settings.get("assume", ())),
         where=_strings(settings.get("where", ())),
+        require=_comma_list(settings.get("require", ())),
         functions=tuple(name.removeprefix("@") for name in _strings(settings.get("function", ()))),
         split_input_file=settings.get("split_input_file", False),
         pure=_comma_list(settings.get("pure", ())),
@@ -144,7 +146,8 @@ def _comma_list(given: Names) -> tuple[str, ...]:
     return tuple(name for each in _strings(given) for part in each.split(",") if (name := part.strip()))
 
 
-def _reported(work: Callable[[Worker, Options, Progress], Report], settings: Settings) -> Report:
+def reported(work: Callable[[Worker, Options, Progress], Report], settings: Settings) -> Report:
+    """Runs `work` on a borrowed worker, and saves the counterexamples if that is asked for."""
     options, save = options_of(settings), settings.get("save")
     report = Report()
     try:

@@ -48,11 +48,13 @@ def pass_jobs(ends: Job, history: History, keep: Path | None = None) -> list[tup
     """Each pass's name and job. `ends.before` is where the first one starts."""
     jobs = []
     before, reprinted = ends.before, ends.reprinted
+    # A requirement is about the pipeline's output: buffers leak until the pass that frees them.
+    options = replace(ends.options, require=())
     for position, snapshot in enumerate(history.snapshots, 1):
         after = Program(snapshot.text, f"<after pass {position}, {snapshot.name}>")
         after = kept(after, keep, f"{position:02}-{re.sub(r'[^A-Za-z0-9_-]', '_', snapshot.name)[:100]}.mlir")
         # No compiler is named: the pipeline's flags would not make this `after` from this `before`.
-        jobs.append((snapshot.name, Job(before, after, ends.options, reprinted)))
+        jobs.append((snapshot.name, Job(before, after, options, reprinted)))
         before, reprinted = after, None
     return jobs
 

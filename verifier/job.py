@@ -6,9 +6,11 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from verifier.verdict import ASSUMPTIONS
+from verifier.verdict import ASSUMPTIONS, Requirement
 
 LONGEST_TIMEOUT = 1_000_000
+ANNOTATION = "__inplace_operands_attr__"
+"""Where one-shot bufferization records its decisions."""
 
 
 class UserError(ValueError):
@@ -47,11 +49,15 @@ class Options:
     """Megabytes for the worker."""
     verbose: bool = False
     dump_smt: Path | None = None
+    require: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         for name in self.assume:
             if name not in ASSUMPTIONS:
                 raise UserError(f"unknown assumption '{name}'; choose from {', '.join(ASSUMPTIONS)}")
+        for name in self.require:
+            if name not in tuple(Requirement):
+                raise UserError(f"unknown requirement '{name}'; choose from {', '.join(Requirement)}")
         if not 0 < self.timeout <= LONGEST_TIMEOUT:
             raise UserError(f"the timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds")
         if not 256 <= self.memory_limit < 1 << 40:
@@ -61,6 +67,16 @@ class Options:
     def assumed(self) -> tuple[str, ...]:
         """The assumptions, each once and in a fixed order."""
         return tuple(name for name in ASSUMPTIONS if name in self.assume)
+
+    @property
+    def required(self) -> tuple[Requirement, ...]:
+        return tuple(each for each in Requirement if each in self.require)
+
+    @property
+    def condition(self) -> str | None:
+        """All of `where` as one condition."""
+        several = len(self.where) > 1
+        return " and ".join(f"({each})" if several else each for each in self.where) or None
 
     @property
     def setup_timeout(self) -> float:
@@ -92,3 +108,5 @@ class Job:
     """*before* as the compiler prints it when it runs no pass. It tells which functions were left alone."""
     compiler: Invocation | None = None
     """What made *after*."""
+    inplace: bool = False
+    """Whether *after* is *before* again, and stands for what its in-place annotations make of it."""

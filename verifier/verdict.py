@@ -9,6 +9,15 @@ from enum import StrEnum
 ASSUMPTIONS = ("no-alias", "nonempty", "nsz", "reassoc", "contract", "nnan", "ninf")
 
 
+class Requirement(StrEnum):
+    """What `--require` can ask of *after*, beyond the right values."""
+
+    FRESH_RESULTS = "fresh-results"
+    NO_NEW_ALLOCATIONS = "no-new-allocations"
+    NO_LEAKS = "no-leaks"
+    ARGUMENTS_UNCHANGED = "arguments-unchanged"
+
+
 class Verdict(StrEnum):
     """In the order in which one function's verdict outranks another's."""
 

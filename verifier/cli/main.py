@@ -31,6 +31,8 @@ COMMANDS = {
     "gate": Command("gate", "check a whole suite, for CI"),
     "replay": Command("replay", "run a saved counterexample"),
     "run": Command("run", "execute a function on given or random inputs"),
+    "deps": Command("deps", "show dependences, and which loop changes they allow"),
+    "inplace": Command("inplace", "audit in-place decisions and buffer use"),
     "ops": Command("ops", "list the supported ops"),
 }
 

@@ -37,6 +37,7 @@ def run(arguments: Namespace) -> int:
         options = Options(
             assume=subject.assumed,
             where=subject.where,
+            require=subject.required,
             pure=subject.pure,
             effectful=subject.effectful,
             timeout=arguments.timeout,
@@ -50,7 +51,7 @@ def run(arguments: Namespace) -> int:
 def _interpreted(arguments: Namespace, subject: Subject, options: Options) -> int:
     folder: Path = arguments.folder
     before = Program(subject.before, str(folder / "before.mlir"))
-    job = Job(before, Program(subject.after, str(folder / "after.mlir")), options)
+    job = Job(before, Program(subject.after, str(folder / "after.mlir")), options, inplace=subject.inplace)
     if arguments.opt:
         job = _recompiled(job, subject, arguments.opt)
     request = (folder.absolute(), job, FunctionId(subject.function, subject.module))

@@ -12,7 +12,7 @@ from verifier.cli.output import print_report
 from verifier.files import write_file
 from verifier.job import Options, UserError
 from verifier.report.model import Failure, Report
-from verifier.verdict import ASSUMPTIONS
+from verifier.verdict import ASSUMPTIONS, Requirement
 
 
 def add_repeatable(parser: ArgumentParser, option: str, metavar: str, description: str) -> None:
@@ -49,10 +49,19 @@ def add_limit_options(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print one JSON object, for errors too")
 
 
-def add_check_options(parser: ArgumentParser) -> None:
+def add_assumption_options(parser: ArgumentParser) -> None:
     add_repeatable(parser, "--assume", "LIST", f"a comma list of: {', '.join(ASSUMPTIONS)}")
     add_repeatable(parser, "--where", "CONDITION", "narrow the inputs: 'dim(arg0, 0) %% 8 == 0' (repeatable)")
+
+
+def add_check_options(parser: ArgumentParser) -> None:
+    add_assumption_options(parser)
+    add_repeatable(parser, "--require", "LIST", f"beyond values, a comma list of: {', '.join(Requirement)}")
     add_reading_options(parser)
+    add_report_options(parser)
+
+
+def add_report_options(parser: ArgumentParser) -> None:
     parser.add_argument("--save", type=Path, metavar="DIR", help="write a folder for each counterexample")
     parser.add_argument("--html", type=Path, metavar="FILE", help="write a self-contained HTML report")
     parser.add_argument("--markdown", type=Path, metavar="FILE", help="write a report to paste into an issue")
@@ -69,6 +78,10 @@ def settings_of(arguments: Namespace) -> Settings:
 
 
 def conclude(report: Report, arguments: Namespace) -> int:
+    return print_report(write_reports(report, arguments), arguments.json)
+
+
+def write_reports(report: Report, arguments: Namespace) -> Report:
     """A report that cannot be written must not cost the user the results."""
     try:
         if arguments.html:
@@ -81,4 +94,4 @@ def conclude(report: Report, arguments: Namespace) -> int:
             write_file(arguments.markdown, markdown_report(report).encode(errors="backslashreplace"))
     except UserError as error:
         report = replace(report, failure=report.failure or Failure.of(error))
-    return print_report(report, arguments.json)
+    return report

@@ -23,7 +23,7 @@ from verifier.counterexample.model import Counterexample, Evidence, FaultReport,
 from verifier.counterexample.picture import draw
 from verifier.counterexample.placements import storage_reach
 from verifier.counterexample.survey import element_of
-from verifier.counterexample.witness import Witness
+from verifier.counterexample.witness import Trial, Witness
 
 _PREVIEWED = 12
 _PREVIEW_WIDTH = 72
@@ -47,8 +47,7 @@ def reason(difference: Difference) -> str:
 def describe(pair: Pair, witness: Witness) -> Counterexample:
     """All that can be said without running the programs again."""
     difference = witness.difference
-    arrays = storage.stored_arrays(pair, witness.inputs)
-    inputs = tuple(_input(each, witness.inputs, arrays.get(each.key)) for each in pair.before.parameters)
+    inputs, evidence = describe_inputs(pair, witness.trial)
     if isinstance(difference, Failure):
         found = _fault(difference, inputs)
     else:
@@ -58,7 +57,6 @@ def describe(pair: Pair, witness: Witness) -> Counterexample:
         found = Counterexample(
             reason(difference), summary, inputs, mismatch, guilty=tuple(filter(None, places))
         )
-    evidence = Evidence(storage.recipe(witness.trial), storage.archive(arrays))
     try:
         evidence = replace(evidence, driver=driver.write_driver(pair, witness))
     except NoDriverError as error:
@@ -72,6 +70,13 @@ def describe(pair: Pair, witness: Witness) -> Counterexample:
         rounding=is_rounding(difference),
         evidence=evidence,
     )
+
+
+def describe_inputs(pair: Pair, trial: Trial) -> tuple[tuple[Input, ...], Evidence]:
+    """The inputs as reports show them, and as a saved folder holds them."""
+    arrays = storage.stored_arrays(pair, trial.inputs)
+    inputs = tuple(_input(each, trial.inputs, arrays.get(each.key)) for each in pair.before.parameters)
+    return inputs, Evidence(storage.recipe(trial), storage.archive(arrays))
 
 
 def _fault(failure: Failure, inputs: tuple[Input, ...]) -> Counterexample:

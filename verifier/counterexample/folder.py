@@ -43,6 +43,9 @@ class Subject:
     """The unknown ops that the user declared."""
     compiler: str | None = None
     flags: tuple[str, ...] = ()
+    required: tuple[str, ...] = ()
+    inplace: bool = False
+    """Whether *after* stands for what the in-place annotations in its text make of it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,6 +48,7 @@ def function_json(function: FunctionReport) -> dict[str, object]:
         "reason": function.reason,
         "assumed": list(function.assumed),
         "where": list(function.where),
+        "required": list(function.required),
         "holds_if": None if function.holds_if is None else list(function.holds_if),
         "seconds": round(function.seconds, 4),
         "defined_on": function.defined_on,

@@ -62,6 +62,7 @@ class FunctionReport:
     """Whether the lines of *before* are those of `Job.reprinted`."""
     saved: str | None = None
     """The folder that holds the counterexample."""
+    required: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

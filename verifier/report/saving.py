@@ -23,9 +23,13 @@ def save_counterexamples(report: Report, directory: Path) -> Report:
 
 
 def _saved(report: Report, function: FunctionReport, directory: Path) -> FunctionReport:
-    if not function.counterexample:
+    example = function.counterexample
+    if not example:
         return function
     assert report.job
+    if report.job.inplace:
+        why = "a compiler would decide anew what is in place"
+        example = replace(example, evidence=replace(example.evidence, driver=None, no_driver=why))
     options, compiler = report.job.options, report.job.compiler
     split = function.id.split if options.split_input_file else None
     before, after = (
@@ -44,10 +48,12 @@ def _saved(report: Report, function: FunctionReport, directory: Path) -> Functio
         effectful=options.effectful,
         compiler=compiler.name if compiler else None,
         flags=compiler.flags if compiler else (),
+        required=function.required,
+        inplace=report.job.inplace,
     )
     alone = Report((function,), job=report.job, compiler=compiler)
     extra = {"report.html": html_report(alone), "report.md": markdown_report(alone)}
     try:
-        return replace(function, saved=str(save(directory, subject, function.counterexample, extra=extra)))
+        return replace(function, saved=str(save(directory, subject, example, extra=extra)))
     except OSError as error:
         raise UserError(f"cannot save under {directory}: {error.strerror}", "output") from None

@@ -76,6 +76,7 @@ def facts(report: Report, function: FunctionReport) -> list[Fact]:
         assumed = [", ".join((*function.assumed, *function.where)), example.assumption if example else None]
         found.append(("assumed", assumed if any(assumed) else ["nothing"]))
     found += [
+        ("required", [", ".join(function.required)]),
         (
             "covers",
             ["every input and size on which before is defined"] * (function.verdict is Verdict.PROVED),

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from semantics.core.assumptions import assume
 from semantics.core.pair import Pair
 from semantics.core.program import Event, UnsupportedError
 from semantics.core.traversal import walk
 from semantics.pairing import FunctionPair, Status, pair_functions
 from semantics.source import Source
 from verifier.job import Job, Options, Program, UserError
+from verifier.proof.outcome import Outcome
 from verifier.report.model import IDENTICAL, Failure, FunctionId, FunctionReport
-from verifier.verdict import Gap, Verdict
+from verifier.verdict import Gap, Requirement, Verdict
 from verifier.worker.protocol import Limit
 from verifier.worker.reading import as_user_error, parse, select
 from verifier.worker.supervise import Assignment, Listing, Started, blank_report
 
 _GRACE_SECONDS = 0.5
 """After its time is up, the prover may still hand in what it has."""
+_VALUES_SHARE = 0.75
+"""Of the time, where requirements have to be checked as well."""
 _NOTES = {
     Status.MISSING_PRIVATE: "{} is private, and gone from after",
     Status.CHECKED_THROUGH_CALLERS: "{} is private, and is checked through its callers",
@@ -58,7 +62,12 @@ def candidates(job: Job) -> dict[FunctionId, Candidate]:
 
     def paired(before: Program) -> dict[FunctionId, FunctionPair]:
         with as_user_error():
-            pairs = pair_functions(source(before), source(job.after))
+            if job.inplace:
+                from verifier.analysis.decisions import decided_functions
+
+                pairs = decided_functions(source(job.after))
+            else:
+                pairs = pair_functions(source(before), source(job.after))
         return {FunctionId(each.name, each.module, each.split): each for each in pairs}
 
     if job.reprinted is None:
@@ -95,7 +104,11 @@ def _check_function(
 ) -> Iterator[Limit | FunctionReport]:
     options = job.options
     yield Limit(options.setup_timeout)
-    if candidate.status is Status.IDENTICAL:
+    identical, required = candidate.status is Status.IDENTICAL, options.required
+    if identical:
+        # An unchanged function allocates nothing new, but may break the other requirements.
+        required = tuple(each for each in required if each is not Requirement.NO_NEW_ALLOCATIONS)
+    if identical and not required:
         yield replace(blank, verdict=Verdict.PROVED, method=IDENTICAL)
         return
     if candidate.is_missing:
@@ -117,7 +130,15 @@ def _check_function(
         return
     remaining = max(0.0, options.timeout - blank.seconds)
     assumed = frozenset(options.assume)
-    for outcome in decide(pair, assumed, remaining, verbose=options.verbose, dump_smt=options.dump_smt):
+    seconds = remaining * (_VALUES_SHARE if required else 1)
+    outcomes: Iterable[Outcome] = [Outcome(Verdict.PROVED, IDENTICAL)]
+    if not identical:
+        outcomes = decide(pair, assumed, seconds, verbose=options.verbose, dump_smt=options.dump_smt)
+    if required:
+        from verifier.analysis.requirements import with_requirements
+
+        outcomes = with_requirements(outcomes, assume(pair, assumed), required, started + options.timeout)
+    for outcome in outcomes:
         yield replace(
             blank,
             verdict=outcome.verdict,
@@ -154,11 +175,9 @@ def lower(candidate: Candidate, options: Options) -> tuple[Lowered, bool]:
 
 
 def _lowered(pairing: FunctionPair, options: Options) -> Lowered:
-    several = len(options.where) > 1
-    where = " and ".join(f"({each})" if several else each for each in options.where)
     try:
         with as_user_error():
-            return pairing.lower(where or None)
+            return pairing.lower(options.condition)
     except (UnsupportedError, UserError) as error:
         return error
 

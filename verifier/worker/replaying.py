@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from semantics.core.assumptions import assume
+from semantics.core.pair import Pair
 from semantics.core.program import UnsupportedError
-from verifier.counterexample.folder import FolderError
-from verifier.counterexample.replay import replay
+from verifier.counterexample.folder import FolderError, load
+from verifier.counterexample.replay import Replay, replay
+from verifier.counterexample.storage import restore
 from verifier.job import Job, UserError
 from verifier.report.model import FunctionId, FunctionReport
-from verifier.verdict import Verdict
+from verifier.verdict import Requirement, Verdict
 from verifier.worker.checking import candidates, lower
 from verifier.worker.protocol import Limit
 from verifier.worker.supervise import blank_report
@@ -34,8 +37,11 @@ def replay_folder(request: tuple[Path, Job, FunctionId]) -> Iterator[Limit | Fun
         raise pair
     if isinstance(pair, UnsupportedError):
         raise UserError(f"cannot replay {function}: {pair}", "input")
+    pair = assume(pair, frozenset(options.assume))
     try:
-        result = replay(folder, assume(pair, frozenset(options.assume)))
+        result = replay(folder, pair)
+        if options.required and not result.counterexample:
+            result = _with_requirements(folder, pair, options.required) or result
     except FolderError as error:
         raise UserError(f"cannot replay {function}: {error}", "input") from None
     yield replace(
@@ -46,3 +52,10 @@ def replay_folder(request: tuple[Path, Job, FunctionId]) -> Iterator[Limit | Fun
         notes=(result.note,) if result.note else (),
         reprinted=reprinted,
     )
+
+
+def _with_requirements(folder: Path, pair: Pair, required: Sequence[Requirement]) -> Replay | None:
+    from verifier.analysis.breaches import breach_on
+
+    broken = breach_on(pair, required, restore(pair, load(folder).counterexample.evidence), math.inf)
+    return Replay(broken, broken.summary) if broken else None

@@ -75,7 +75,10 @@ def run_job(worker: Worker, job: Job, progress: Progress = silent) -> Report:
 
 
 def blank_report(function: FunctionId, options: Options) -> FunctionReport:
-    return FunctionReport(function, Verdict.UNKNOWN, assumed=options.assumed, where=options.where)
+    required = tuple(each.value for each in options.required)
+    return FunctionReport(
+        function, Verdict.UNKNOWN, assumed=options.assumed, where=options.where, required=required
+    )
 
 
 def _reading_failure(stop: TaskFailed) -> Failure:

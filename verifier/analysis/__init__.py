@@ -1,0 +1,1 @@
+"""Dependences, in-place decisions, buffer use and requirements, all on the prover's dataflow."""
