@@ -91,7 +91,7 @@ class Operand:
 
 @dataclass(eq=False, kw_only=True)
 class Operation(Node):
-    """A function of its operands, named by `primitive`. A name that is not in `PRIMITIVES` is uninterpreted."""
+    """A function of its operands, named by `primitive`. A name outside `PRIMITIVES` is uninterpreted."""
 
     primitive: str
     find_operands: Callable[[], tuple[Operand, ...]]
@@ -101,6 +101,9 @@ class Operation(Node):
     @cached_property
     def operands(self) -> tuple[Operand, ...]:
         return self.find_operands()
+
+    def pieces(self) -> list[tuple[int, Piece]]:
+        return [(at, piece) for at, operand in enumerate(self.operands) for piece in operand.source]
 
 
 def only(node: Node) -> Source:

@@ -159,7 +159,7 @@ def _lifetime(model: Model, allocation: Allocation) -> Iterator[Hazard]:
         if not _may_free(allocation, site.statement):
             yield Hazard(site, Fault.INVALID_FREE, freed.domain(), certain)
             continue
-        for other, shared in _meetings(model, allocation):
+        for other, _ in _meetings(model, allocation):
             for later in other.accesses:
                 in_one_run = common_depth(site, later) <= other.shared_depth
                 if (later.order <= site.order and in_one_run) or later.statement in model.program.final_reads:

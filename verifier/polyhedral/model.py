@@ -49,4 +49,4 @@ class Model:
             if drop_neutral
             else None
         )
-        self.values = Values(self, plain and Neutrals(plain, signed_zeros=signed_zeros))
+        self.values = Values(self, Neutrals(plain, signed_zeros=signed_zeros) if plain else None)

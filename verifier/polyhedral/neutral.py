@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from math import inf
 from typing import TYPE_CHECKING
 
@@ -10,7 +11,7 @@ import islpy as isl
 from semantics.core.expressions import Var
 from semantics.core.numbers import float_bits
 from semantics.core.primitives import PRIMITIVES
-from semantics.core.program import Apply
+from semantics.core.program import Apply, Constant
 from semantics.core.types import Float, Int, Type
 from semantics.interpreter.primitives import fold
 from verifier.polyhedral.graph import Literal, Node, Operation, Source, follow
@@ -23,6 +24,7 @@ _DEEPEST_TERM = 4
 _LONGEST_SUM = 8
 
 
+@cache
 def neutral_element(primitive: str, kind: Type) -> int | None:
     """The constant `e` with `x op e == x` for every `x`."""
     if isinstance(kind, Int):
@@ -42,22 +44,21 @@ class Neutrals:
         self._plain = plain
         self._signed_zeros = signed_zeros
 
-    def idle_steps(self, statement: Apply) -> tuple[isl.Set, Var] | None:
-        """The instances on which the statement's value is that of one of its operands."""
-        neutral = neutral_element(statement.primitive, statement.result.type)
-        # A flag of *after* may make poison even of a neutral step.
-        if neutral is None or (statement.flags and not self._plain.is_before):
-            return None
+    def idle_steps(self, statement: Apply) -> list[tuple[isl.Set, Var]]:
+        """Disjoint sets of instances on which the statement's value is that of one of its operands."""
+        neutral = _neutral_of(self._plain, statement)
+        if neutral is None or passed_operand(self._plain, statement) is not None:
+            return []
         node = self._plain.values.source(statement.result)[0][0]
         assert isinstance(node, Operation)
+        found, rest = [], node.domain
         for position in (0, 1) if node.depth else ():
             accumulator, term = node.operands[position].source, node.operands[1 - position].source
             if not any(
                 isinstance(each, Operation) and each.primitive == node.primitive for each, _ in accumulator
             ):
                 continue
-            constants = _constants(term, identity(node.domain), _DEEPEST_TERM)
-            harmless = {neutral}
+            constants, harmless = _constants(term, identity(rest), _DEEPEST_TERM), {neutral}
             if (
                 constants
                 and node.primitive == "addf"
@@ -65,8 +66,29 @@ class Neutrals:
             ):
                 harmless.add(0)
             if cases := [points for bits, points in constants if bits in harmless]:
-                return union_of_sets(cases).coalesce(), statement.operands[position]
-        return None
+                found.append((union_of_sets(cases).coalesce(), statement.operands[position]))
+                rest = rest.subtract(found[-1][0])
+        return found
+
+
+def _neutral_of(model: Model, statement: Apply) -> int | None:
+    # A flag of *after* may make poison even of a neutral step.
+    flagged = statement.flags and not model.is_before
+    return None if flagged else neutral_element(statement.primitive, statement.result.type)
+
+
+def passed_operand(model: Model, statement: Apply) -> Var | None:
+    """The operand that is the result, because the other is written as the neutral constant."""
+    if len(statement.operands) == 2:
+        for constant, other in (statement.operands, statement.operands[::-1]):
+            site = model.structure.definition.get(constant)
+            if (
+                site
+                and isinstance(made := site.statement, Constant)
+                and made.value == _neutral_of(model, statement)
+            ):
+                return other
+    return None
 
 
 def _may_be(accumulator: Source, minus_zero: int, assumed: frozenset[Node] = frozenset()) -> bool:

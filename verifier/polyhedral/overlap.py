@@ -44,7 +44,7 @@ class Overlap:
     def is_lumped(self, allocation: Allocation) -> bool:
         """Whether the argument is modelled as part of one memory, in which every store may change every cell.
 
-        That is much cheaper than following each pair of cells, but proves only what keeps the stores in order.
+        That is much cheaper than following each pair of cells, but needs the stores to keep their order.
         """
         if not (self._may_lump and self.includes(allocation)):
             return False

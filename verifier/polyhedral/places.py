@@ -38,8 +38,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Access:
-    """Each subscript in `dynamic` is not affine. It adds a dimension to `instances` that runs over every value
-    that the subscript could have."""
+    """Each subscript in `dynamic` is not affine. It adds a dimension to `instances` that runs over every
+    value that the subscript could have."""
 
     instances: isl.Set
     cells: dict[Allocation, isl.Map]
@@ -67,8 +67,7 @@ class Places:
 
     def inspect(self, array: Var, what: Property, dimension: int = 0) -> Expr:
         """A size, a stride or the offset of an array."""
-        maker, parameter = self._maker(array), self._model.structure.parameters.get(array)
-        match maker, what:
+        match self._maker(array), what:
             case Allocate(sizes=sizes) | Table(shape=sizes) | Reinterpret(sizes=sizes), Property.SIZE:
                 return sizes[dimension]
             case Reinterpret(offset=offset, strides=strides), _:
@@ -89,10 +88,13 @@ class Places:
                 return self.inspect(source, what)
             case Collapse(source=source, groups=groups), _:
                 return self._collapsed_stride(source, groups[dimension])
-        if what is not Property.SIZE and array in self._model.structure.allocations:
-            if parameter is None or parameter.strides is None:
-                inner = range(dimension + 1, array.array.rank)
-                return 0 if what is Property.OFFSET else product(*(self.size(array, at) for at in inner))
+        if (
+            what is not Property.SIZE
+            and array in self._model.structure.allocations
+            and self._is_row_major(array)
+        ):
+            inner = range(dimension + 1, array.array.rank)
+            return 0 if what is Property.OFFSET else product(*(self.size(array, at) for at in inner))
         key = (array, what, dimension)
         if key not in self._inspected:
             self._inspected[key] = self._unknown_property(array, what, dimension)

@@ -43,8 +43,8 @@ from verifier.polyhedral.graph import (
     only,
     through,
 )
-from verifier.polyhedral.neutral import Neutrals
-from verifier.polyhedral.relations import SET, agreeing, earlier_instances, identity, pairs
+from verifier.polyhedral.neutral import Neutrals, passed_operand
+from verifier.polyhedral.relations import SET, agreeing, earlier_instances, identity, pairs, union_of_sets
 from verifier.polyhedral.scopes import Allocation, Scope, Site
 from verifier.polyhedral.shortcuts import skip_cycle
 
@@ -226,12 +226,13 @@ class Values:
                 return self._cases(
                     [(domain.where(taken), then), (domain.where(forms.negated(taken)), otherwise)]
                 )
+        if (passed := passed_operand(self._model, statement)) is not None:
+            return self.source(passed)
         node = self._operation(site, statement.result, statement.primitive, statement.operands)
-        if self._neutrals is None or (idle := self._neutrals.idle_steps(statement)) is None:
+        if self._neutrals is None or not (idle := self._neutrals.idle_steps(statement)):
             return only(node)
-        steps, accumulator = idle
-        working = identity(node.domain.subtract(steps))
-        return merged([(node, working), *through(identity(steps), self.source(accumulator))])
+        working = identity(node.domain.subtract(union_of_sets(steps for steps, _ in idle)))
+        return merged([(node, working), *self._cases(idle)])
 
     def _cases(self, cases: list[tuple[isl.Set, Var]]) -> Source:
         taken = [(points, value) for points, value in cases if not points.is_empty()]

@@ -40,7 +40,7 @@ def nearest_defined(context: Context, wish: Lead) -> Lead | None:
     wishes: dict[Hashable, int] = {Size(*place): value for place, value in wish.sizes.items()}
     wishes.update({Content(*place): value for place, value in wish.values.items()})
     sample = context.sample(context.convert.set(forms.TRUE, 0), wishes)
-    return sample and _lead(sample)
+    return _lead(sample) if sample else None
 
 
 def _in_words(condition: forms.Condition, everywhere: str | None) -> str | None:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -61,16 +61,6 @@ def obligations_of(pair: Pair, *, lumped: bool = False, drop_neutral: bool = Fal
             signed_zeros=signed_zeros,
         )
 
-    def source(program: Elementary) -> tuple[Model, list[Check]]:
-        first = model(program)
-        facts = _narrow_context(first)
-        if not (context.tighten() or first.indices.wrapped):
-            return first, facts
-        second = model(program)
-        if facts or context.has_derived_symbols:
-            facts = _narrow_context(second)
-        return second, facts
-
     def target(program: Elementary) -> tuple[Model, list[Check], Hazard | None]:
         after, checks = model(program, before), []
         for each in _needed(before, after):
@@ -80,13 +70,33 @@ def obligations_of(pair: Pair, *, lumped: bool = False, drop_neutral: bool = Fal
                 return after, checks, each
         return after, checks, None
 
-    before, facts = _with_fuel(pair.before, observed, source)
+    before, facts = defined_model(pair.before, observed, model)
     after, checks, hazard = _with_fuel(pair.after, observed, target)
     goals = {} if hazard else _goals(before, after)
     return Obligations(Setting(before, after, signed_zeros), facts, checks, hazard, goals)
 
 
-def _with_fuel(function: Function, observed: set[str], analyse: Callable[[Elementary], _Result]) -> _Result:
+def defined_model(
+    function: Function, observed: Collection[str], model: Callable[[Elementary], Model]
+) -> tuple[Model, list[Check]]:
+    """Narrows the model's context to where the function is defined. Also gives what it requires of data."""
+
+    def analyse(program: Elementary) -> tuple[Model, list[Check]]:
+        first = model(program)
+        facts = _narrow_context(first)
+        if not (first.context.tighten() or first.indices.wrapped):
+            return first, facts
+        second = model(program)
+        if facts or second.context.has_derived_symbols:
+            facts = _narrow_context(second)
+        return second, facts
+
+    return _with_fuel(function, observed, analyse)
+
+
+def _with_fuel(
+    function: Function, observed: Collection[str], analyse: Callable[[Elementary], _Result]
+) -> _Result:
     function = unroll_bookkeeping(function)
     unbounded: set[Loop] = set()
     while True:

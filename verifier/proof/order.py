@@ -122,7 +122,7 @@ class _Attempt:
                 else "polyhedral"
             )
             outcome = Outcome(Verdict.REFUTED, method, defined_on, describe(self._pair, conclusion))
-            outcome = replace(outcome, affected=self._used and self._used.affected)
+            outcome = replace(outcome, affected=self._used.affected if self._used else None)
             yield outcome
             smaller = shrink(self._pair, conclusion, self._share(0.3, 1.0))
             outcome = replace(outcome, counterexample=explain(self._pair, smaller, self._share(0.3, 1.5)))

@@ -3,52 +3,27 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-import islpy as isl
-
 from semantics.core.pair import Pair
-from semantics.core.program import Apply, UnsupportedError
+from semantics.core.program import Apply
 from verifier.lead import Lead
-from verifier.polyhedral.domains import StaleModelError
 from verifier.polyhedral.graph import Operation
 from verifier.polyhedral.memory_safety import Hazard
 from verifier.polyhedral.neutral import Neutrals
 from verifier.polyhedral.safety import Check
 from verifier.proof import leads
+from verifier.proof.budget import NoAnswerError, modelling
 from verifier.proof.checker import Certificate
 from verifier.proof.matching import OpenGoal, match, shows_only_poison
-from verifier.proof.obligations import Obligations, UndefinedSourceError, obligations_of
+from verifier.proof.obligations import Obligations, obligations_of
 from verifier.proof.search import OutOfTimeError, Search
 from verifier.verdict import Gap
 
-_OPERATIONS_PER_SECOND = 2_000_000
-"""isl cannot be interrupted, but it can count its operations."""
-
 _LUMPED_SECONDS = 2.0
-
-
-class _SpentError(Exception):
-    """isl stopped in mid-operation, which may have left a model half built."""
-
-
-@contextmanager
-def _budget(seconds: float) -> Iterator[None]:
-    context = isl.DEFAULT_CONTEXT
-    context.reset_operations()
-    context.set_max_operations(max(1, int(seconds * _OPERATIONS_PER_SECOND)))
-    try:
-        yield
-    except isl.Error as error:
-        if "maximal number of operations" not in str(error):
-            raise
-        raise _SpentError from error
-    finally:
-        context.set_max_operations(0)
 
 
 @dataclass(eq=False)
@@ -132,7 +107,7 @@ class PolyhedralMethod:
             return False
         started = time.monotonic()
         try:
-            with _budget(seconds):
+            with modelling(seconds, "before"):
                 proof = self._prove(started + min(seconds, pause or seconds), thorough)
                 if proof is None:
                     return False
@@ -142,20 +117,11 @@ class PolyhedralMethod:
             origin = self._pair.before.returned
             message = "every element that before shows is uninitialised or poison"
             self._stopped_by = Gap("undefined-source", message, "before", origin.op, origin.line)
-        except UndefinedSourceError as error:
-            origin = error.hazard.site.statement.origin
-            inputs = "unless a dynamic size is 0" if error.only_empty else "on every input"
-            message = f"before is undefined {inputs}: {error.hazard.fault} in {origin}"
-            self._stopped_by = Gap("undefined-source", message, "before", origin.op, origin.line)
-        except UnsupportedError as error:
-            where = error.origin
-            self._stopped_by = Gap("unsupported", str(error), None, where and where.op, where and where.line)
-        except StaleModelError:
-            self._stopped_by = Gap("unsupported", "a value multiplies a loop counter by a quotient of sizes")
-        except (OutOfTimeError, _SpentError) as error:
+        except NoAnswerError as error:
+            self._stopped_by = error.gap
+        except OutOfTimeError:
             self._stopped_by = Gap("timeout", "the polyhedral proof ran out of time")
-            if isinstance(error, OutOfTimeError):
-                return False
+            return False
         self._given_up = True
         return False
 
@@ -182,7 +148,7 @@ class PolyhedralMethod:
         found: list[Lead] = []
         if self._latest is not None and not self._given_up:
             setting, result = self._latest.needed.setting, self._latest.result
-            with suppress(_SpentError, StaleModelError, UnsupportedError), _budget(seconds):
+            with suppress(NoAnswerError), modelling(seconds):
                 if isinstance(result, Hazard):
                     found += leads.hazard_leads(setting.after, result)
                 elif isinstance(result, OpenGoal):
@@ -190,7 +156,7 @@ class PolyhedralMethod:
         return found
 
     def nearest_defined(self, wish: Lead) -> Lead | None:
-        return self._latest and leads.nearest_defined(self._latest.needed.setting.context, wish)
+        return leads.nearest_defined(self._latest.needed.setting.context, wish) if self._latest else None
 
     @property
     def defined_on(self) -> str | None:

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 
 import islpy as isl
 
 from semantics.core.primitives import PRIMITIVES
-from verifier.polyhedral.graph import Index, Input, Literal, Node, Operand, Operation, Poison, follow
+from verifier.polyhedral.graph import Index, Input, Node, Operand, Operation, Poison, follow
 from verifier.polyhedral.relations import IN, OUT, agreeing, identity, pairs, union
 from verifier.proof.claims import Claim, Setting, same_literal
-from verifier.proof.reordering import Chain, Occurrence, Reorder, has_no_order, is_absorbed, is_idle
 from verifier.proof.rules import equal_indices, same_operation
-
-_MOST_LINKS = 40
 
 
 def widened(setting: Setting, relation: isl.Map, sources: isl.Set, targets: isl.Set) -> isl.Map:
@@ -116,103 +113,3 @@ class SameReads:
             if (inner := self.between(left[0], right[0], depth)) is not None
         ]
         return relation.intersect(union(parts)).coalesce() if parts else isl.Map.empty(relation.get_space())
-
-
-def reorderings(setting: Setting, claim: Claim) -> Iterator[Reorder]:
-    before, after = claim.nodes
-    if not (has_no_order(setting, before) and isinstance(before, Operation) and isinstance(after, Operation)):
-        return
-    if before.primitive != after.primitive or not (
-        before.depth or after.depth or _links(after)[-1] != [after]
-    ):
-        return
-    tried = []
-    for mine, theirs in zip(_links(before), _links(after), strict=True):
-        if (
-            (mine, theirs) in tried
-            or len(mine) + len(theirs) > _MOST_LINKS
-            or not is_reduction(mine + theirs)
-        ):
-            continue
-        tried.append((mine, theirs))
-        left = _chain(setting, before, claim.relation.domain().coalesce(), mine)
-        right = _chain(setting, after, claim.relation.range().coalesce(), theirs)
-        if left.terms is not None and right.terms is not None:
-            for bijection in _bijections(setting, before, left.terms, right.terms):
-                yield Reorder(left, right, bijection)
-
-
-def _alike_operands(node: Operation) -> list[Operation]:
-    sources = (each for operand in node.operands for each, _ in operand.source)
-    return [each for each in sources if isinstance(each, Operation) and each.primitive == node.primitive]
-
-
-def _reach(start: Operation, through: Callable[[Operation], bool] = lambda _: True) -> list[Operation]:
-    """The nodes of the same operation under `start`; it is among them only if it is its own operand."""
-    found: dict[Operation, None] = {}
-    pending = [start]
-    while pending and len(found) <= _MOST_LINKS:
-        fresh = [each for each in _alike_operands(pending.pop()) if each not in found and through(each)]
-        found.update(dict.fromkeys(fresh))
-        pending += fresh
-    return list(found)
-
-
-def is_recurrent(node: Operation) -> bool:
-    return node in _reach(node)
-
-
-def is_reduction(links: list[Operation]) -> bool:
-    return len(links) > 2 or any(map(is_recurrent, links))
-
-
-def _links(root: Operation) -> list[list[Operation]]:
-    """Ever larger guesses at the nodes that make up the reduction that ends in `root`."""
-    own = _reach(root, lambda node: root in _reach(node))
-    return [list(dict.fromkeys([root, *more])) for more in (own, _reach(root, is_recurrent), _reach(root))]
-
-
-def _chain(setting: Setting, root: Operation, instances: isl.Set, nodes: list[Operation]) -> Chain:
-    links = {root: identity(instances)}
-    pending = [root]
-    while pending:
-        link = pending.pop()
-        for piece in (piece for operand in link.operands for piece in operand.source):
-            node = piece[0]
-            if not isinstance(node, Operation) or node not in nodes:
-                continue
-            reached = follow(links[link], piece)
-            if reached.is_empty() or (node in links and reached.is_subset(links[node])):
-                continue
-            reached = reached.union(links[node]) if node in links else reached
-            if node in links and is_recurrent(node):
-                reached = widened(setting, reached, instances, node.domain)
-                if node is root:
-                    reached = reached.intersect(node.domain.lex_ge_set(node.domain))
-            links[node] = reached.coalesce()
-            pending.append(node)
-    return Chain(setting, root, instances, links)
-
-
-def _bijections(
-    setting: Setting, root: Operation, mine: list[Occurrence], theirs: list[Occurrence]
-) -> Iterator[Mapping[tuple[Occurrence, Occurrence], isl.Map]]:
-    def counts(term: Occurrence) -> bool:
-        return not (is_idle(setting, root, term.piece[0]) or is_absorbed(root, term.piece[0]))
-
-    reads = SameReads(setting)
-    for depth in (2, 5, 12):
-        bijection = {}
-        for left in filter(counts, mine):
-            for right in filter(counts, theirs):
-                if (same := reads.between(left.piece[0], right.piece[0], depth)) is not None:
-                    to_left = follow(identity(left.links.range()), left.piece)
-                    to_right = follow(identity(right.links.range()), right.piece)
-                    bijection[left, right] = (
-                        to_left.apply_range(same).apply_range(to_right.reverse()).coalesce()
-                    )
-        if not bijection:
-            return
-        yield bijection
-        if all(isinstance(term.piece[0], Input | Literal) for term in mine):
-            return

@@ -20,6 +20,7 @@ _IDEMPOTENT = frozenset(
     {"andi", "ori", "maxsi", "minsi", "maxui", "minui", "maximumf", "minimumf", "maxnumf", "minnumf"}
 )
 _LICENCE = {"addf": "reassoc", "mulf": "reassoc", "maxnumf": "nsz", "minnumf": "nsz"}
+ASSOCIATIVE = frozenset({*_IDEMPOTENT, *_LICENCE, "addi", "muli", "xori"})
 
 
 def has_no_order(setting: Setting, node: Node) -> bool:
@@ -28,7 +29,7 @@ def has_no_order(setting: Setting, node: Node) -> bool:
         return False
     if (licence := _LICENCE.get(node.primitive)) is not None:
         return licence in node.flags or (licence == "nsz" and not setting.signed_zeros)
-    return node.primitive in _IDEMPOTENT or node.primitive in ("addi", "muli", "xori")
+    return node.primitive in ASSOCIATIVE
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -37,14 +38,20 @@ class Occurrence:
 
     links: isl.Map
     piece: Piece
+    link: Operation | None = None
+    position: int = 0
+    """Which operand of `link` the terms are."""
 
 
 @dataclass(frozen=True, eq=False)
 class Chain:
-    """For each of some instances of `root`, the instances of one operation whose tree it is."""
+    """For each of some instances of `root`, the instances of one operation whose tree it is.
+
+    Without links, the root is the only term.
+    """
 
     setting: Setting
-    root: Operation
+    root: Node
     instances: isl.Set
     links: Mapping[Operation, isl.Map]
 
@@ -55,9 +62,11 @@ class Chain:
         They do if every operand that is a link is among them, and every link but the root is the operand of
         exactly one: going from operand to consumer moves on in time, and so ends at the root.
         """
+        if not self.links:
+            return [Occurrence(identity(self.instances), (self.root, None))]
         terms: list[Occurrence] = []
         consumers: dict[Operation, list[isl.Map]] = {link: [] for link in self.links}
-        if self.root not in consumers:
+        if not isinstance(self.root, Operation) or self.root not in consumers:
             return None
         consumers[self.root].append(identity(self.instances))
         for link, members in self.links.items():
@@ -65,7 +74,7 @@ class Chain:
                 return None
             if not self.setting.includes(members.intersect_range(link.domain), members):
                 return None
-            for piece in (piece for operand in link.operands for piece in operand.source):
+            for position, piece in link.pieces():
                 step = follow(identity(link.domain), piece)
                 if self.setting.is_void(taking := members.intersect_range(step.domain())):
                     continue
@@ -74,7 +83,7 @@ class Chain:
                         return None
                     consumers[piece[0]].append(taking.apply_range(step))
                 else:
-                    terms.append(Occurrence(taking, piece))
+                    terms.append(Occurrence(taking, piece, link, position))
         trees = (_partition(self.setting, self.links[link], parts) for link, parts in consumers.items())
         return terms if all(trees) else None
 
@@ -126,7 +135,8 @@ def is_absorbed(root: Operation, node: Node) -> bool:
 class Reorder:
     """Two trees of one associative and commutative operation are equal if their terms are in bijection.
 
-    Each entry of `bijection` relates links of a term of *before* to links of a term of *after*.
+    Each entry of `bijection` relates links of a term of *before* to links of a term of *after*. For an
+    idempotent operation it need only leave none out.
     """
 
     before: Chain
@@ -134,12 +144,14 @@ class Reorder:
     bijection: Mapping[tuple[Occurrence, Occurrence], isl.Map]
 
     def __call__(self, setting: Setting, claim: Claim) -> list[Claim] | None:
-        relation, root = claim.relation, self.before.root
+        relation, root = claim.relation, next(iter((*self.before.links, *self.after.links)), None)
         covered = relation.intersect_domain(self.before.instances).intersect_range(self.after.instances)
-        if (root, self.after.root) != claim.nodes or not setting.includes(covered, relation):
+        if root is None or (self.before.root, self.after.root) != claim.nodes:
+            return None
+        if not setting.includes(covered, relation):
             return None
         mine, theirs = self.before.terms, self.after.terms
-        if mine is None or theirs is None or not self._is_licensed(setting):
+        if mine is None or theirs is None or not self._is_licensed(setting, root):
             return None
         if not _same_constants(setting, relation, root, mine, theirs):
             return None
@@ -151,31 +163,37 @@ class Reorder:
         }
         matched: dict[Occurrence, list[isl.Map]] = {term: [] for term in counted}
         premises: list[Claim] = []
+        repeats = root.primitive in _IDEMPOTENT
         roots = relation.dim(IN) + relation.dim(OUT)
         for (left, right), links in self.bijection.items():
             if left not in mine or right not in theirs or left not in counted or right not in counted:
                 return None
             both = _tagged(counted[left], links).intersect_range(counted[right].wrap().flatten())
-            if not both.is_bijective():
+            if not (repeats or both.is_bijective()):
                 return None
             matched[left].append(counted[left].intersect(split(both.domain(), roots)))
             matched[right].append(counted[right].intersect(split(both.range(), roots)))
             premises += related(
                 both.project_out(IN, 0, roots).project_out(OUT, 0, roots), (left.piece,), (right.piece,)
             )
-        return (
-            premises if all(_partition(setting, counted[term], matched[term]) for term in counted) else None
-        )
+        for term, parts in matched.items():
+            if not _partition(setting, counted[term], [union(parts)] if repeats and parts else parts):
+                return None
+        return premises
 
-    def _is_licensed(self, setting: Setting) -> bool:
-        root = self.before.root
-        if (self.after.root.primitive, self.after.root.type) != (root.primitive, root.type):
+    def _is_licensed(self, setting: Setting, root: Operation) -> bool:
+        """A single term needs no licence: the other side can then add only neutral and absorbed constants."""
+        mine, theirs = self.before.links, self.after.links
+        if any((link.primitive, link.type) != (root.primitive, root.type) for link in theirs):
             return False
-        granted = root.flags.intersection(*(link.flags for link in self.before.links))
+        if root.primitive not in ASSOCIATIVE or self.before.root.type != self.after.root.type:
+            return False
         # A promise not to overflow is about one order only.
-        allowed = frozenset() if isinstance(root.type, Int) else granted
-        free = all(has_no_order(setting, link) for link in self.before.links)
-        return free and all(link.flags <= allowed for link in self.after.links)
+        inherited = mine and not isinstance(root.type, Int)
+        allowed = root.flags.intersection(*(link.flags for link in mine)) if inherited else frozenset()
+        return all(has_no_order(setting, link) for link in mine) and all(
+            link.flags <= allowed for link in theirs
+        )
 
 
 def _same_constants(

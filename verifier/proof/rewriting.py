@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from semantics.core.types import Array
 from verifier.polyhedral.graph import Index, Literal, Operation, Poison
+from verifier.proof.chains import is_recurrent
 from verifier.proof.claims import Claim, related
-from verifier.proof.proposals import is_recurrent, resembles
+from verifier.proof.proposals import resembles
 from verifier.proof.rules import vacuous
 from verifier.proof.unfolding import CaseSplitError, Rewrite, Tree, Use
 
@@ -87,8 +88,9 @@ def _pair(search: Search, claim: Claim, mine: list[Use], root: Use, opened: set[
             if each.node.type == use.node.type
             and not isinstance(each.node, Poison)
             and (use is not root or each is not mine[0])
-            and (resembles(each.node, use.node, 1) or isinstance(use.node, Index))
+            and (resembles(each.node, use.node, int(use in opened)) or isinstance(use.node, Index))
         ]
+        candidates.sort(key=lambda each: not resembles(each.node, use.node, 1))
         for candidate in candidates:
             premises = related(claim.relation, (candidate.piece,), (use.piece,))
             if search.prove_aside(list(premises), thorough=use not in opened):

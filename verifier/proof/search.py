@@ -15,8 +15,9 @@ from semantics.core.types import Int
 from verifier.polyhedral.graph import Index, Input, Node, Operation, Poison
 from verifier.polyhedral.relations import union
 from verifier.proof import rules
+from verifier.proof.chains import reorderings
 from verifier.proof.claims import Claim, Rule, Setting, Step
-from verifier.proof.proposals import operand_orders, operands_resemble, reorderings, widened
+from verifier.proof.proposals import operand_orders, operands_resemble, widened
 from verifier.proof.rewriting import prove_by_rewriting
 
 Nodes = tuple[Node, Node]
@@ -48,6 +49,7 @@ class Search:
     _open: dict[Nodes, list[_Entry]] = field(default_factory=dict)
     _path: list[Claim] = field(default_factory=list)
     _failed: dict[tuple[Nodes, bool], list[isl.Map]] = field(default_factory=dict)
+    _reordered: dict[Nodes, list[isl.Map]] = field(default_factory=dict)
     _rests_on: int = 1 << 62
 
     def steps(self) -> list[Step]:
@@ -63,12 +65,15 @@ class Search:
             return True
         if time.monotonic() > self.deadline:
             raise OutOfTimeError
+        if self.thorough and not self._open.get(claim.nodes) and self.prove_aside([claim], thorough=False):
+            return True
         had_failed = bool(self.failure)
         self._path.append(claim)
-        proved = False
-        for relation in self._relations(claim, general):
+        # Induction on a reordered reduction fails only after a long search, so it comes second.
+        proved = self.thorough and not self._open.get(claim.nodes) and self._by_reordering(claim, general)
+        for relation in () if proved else self._relations(claim, general):
             failed = self._failed.setdefault((claim.nodes, self.thorough), [])
-            if any(each is relation or each.is_subset(relation) for each in failed):
+            if any(_plainly_within(each, relation) for each in failed):
                 continue
             if proved := self._by_any_rule(Claim(claim.before, claim.after, relation)):
                 break
@@ -111,6 +116,17 @@ class Search:
         if self.thorough:
             yield claim.relation.coalesce()
 
+    def _by_reordering(self, claim: Claim, general: bool) -> bool:
+        tried = self._reordered.setdefault(claim.nodes, [])
+        for relation in self._relations(claim, general):
+            if not any(_plainly_within(each, relation) for each in tried):
+                wider = Claim(claim.before, claim.after, relation)
+                for rule in reorderings(self.setting, wider):
+                    if self.attempt(wider, rule):
+                        return True
+                tried.append(relation)
+        return False
+
     def _by_any_rule(self, claim: Claim) -> bool:
         if self.by_structure(claim):
             return True
@@ -152,8 +168,6 @@ class Search:
                     self.setting.may_be_poison(node) for node, _ in operand.source
                 ):
                     yield rules.Unspecified(position)
-        if self.thorough and not self._open.get(claim.nodes):
-            yield from reorderings(self.setting, claim)
 
     def prove_aside(self, claims: Sequence[Claim], *, thorough: bool) -> bool:
         """Tries claims that may well be false, so their failure is no lead."""
@@ -217,3 +231,10 @@ class Search:
 def _covers(entry: _Entry, claim: Claim) -> bool:
     relation = entry.step.claim.relation
     return relation is claim.relation or claim.relation.is_subset(relation)
+
+
+def _plainly_within(part: isl.Map, whole: isl.Map) -> bool:
+    """May miss an inclusion that is costly to decide."""
+    if part is whole or part.plain_is_equal(whole):
+        return True
+    return whole.n_basic_map() == 1 and part.n_basic_map() <= 4 and part.is_subset(whole)
