@@ -47,7 +47,7 @@ def cluster_prover(address: str, installation: str) -> Iterator[tuple[Prover, in
 def _connected(address: str) -> Any:
     try:
         from distributed import Client
-        from distributed.comm import get_address_host_port
+        from distributed.comm.addressing import get_address_host_port
     except ImportError:
         raise UserError("--dask needs the `dask` extra: pip install distributed") from None
     try:
