@@ -3,12 +3,10 @@
 from __future__ import annotations
 
 import math
-import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -23,6 +21,8 @@ from campaign.trials import element_type
 from semantics.core.program import Function, Parameter, Passing
 from semantics.interpreter.inputs import Inputs, materialise
 from semantics.interpreter.outcome import Contents, Run
+from verifier.counterexample.native import find_toolchain
+from verifier.counterexample.reproducer import RUNNER_FLAGS
 
 RUNNER = "mlir-runner-22"
 _REACH = 256
@@ -79,9 +79,8 @@ def native_disagreement(
 
 
 def _execute(lowered: str) -> subprocess.CompletedProcess[str]:
-    libraries = Path(shutil.which(RUNNER) or RUNNER).resolve().parents[1] / "lib"
-    support = min(libraries.glob("libmlir_c_runner_utils.so*"))
-    command = [RUNNER, "-O0", "-e", "main", "--entry-point-result=void", f"--shared-libs={support}"]
+    tools = find_toolchain()
+    command = [tools.runner, "-O0", *RUNNER_FLAGS, f"--shared-libs={tools.library}"]
     return subprocess.run(command, input=lowered, capture_output=True, text=True, timeout=60, check=False)
 
 
