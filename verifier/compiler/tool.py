@@ -14,9 +14,9 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from verifier.cancellation import on_cancel
+from verifier.exits import describe_exit
 from verifier.files import FILE_SIZE_LIMIT
 from verifier.job import Invocation, UserError
-from verifier.worker.process import describe_exit
 
 _LONGEST_COMPLAINT = 4000
 

@@ -8,6 +8,7 @@ from math import prod
 
 import islpy as isl
 
+from semantics.core.expressions import Expr, Var
 from verifier.polyhedral import forms
 from verifier.polyhedral.conversion import Converter, Reader
 from verifier.polyhedral.forms import Atom, Condition, Constraint, Counter, Floor, Form, Symbol
@@ -57,6 +58,8 @@ class Context:
         self._factors: dict[Atom, tuple[Atom, ...]] = {}
         self._numbers: dict[Hashable, int] = {}
         self._recipes: list[Hashable] = []
+        self._variables: dict[Form, Var] = {}
+        self.constants: dict[Var, Form] = {}
         self._incomplete = False
         self._branched: set[Symbol] = set()
         self.split_counters: set[Counter] = set()
@@ -100,6 +103,15 @@ class Context:
         return bool(form.counters) or form.symbols <= self._branched.union(
             *(size.symbols for size in self.sizes)
         )
+
+    def variable(self, form: Form) -> Expr:
+        """An expression with the value of a form without counters, which may stand anywhere on either side."""
+        if not form.terms:
+            return form.constant
+        if form not in self._variables:
+            self._variables[form] = Var()
+            self.constants[self._variables[form]] = form
+        return self._variables[form]
 
     def known(self, meaning: Hashable) -> Form | None:
         return self._forms.get(meaning)

@@ -37,14 +37,18 @@ from semantics.core.program import (
     Statement,
     Storage,
     Store,
+    UnsupportedError,
     While,
 )
 from semantics.core.traversal import rename, results, walk, with_blocks
-from semantics.core.types import BOOL, Array, Opaque, Type
+from semantics.core.types import BOOL, Array, Opaque, Type, holds_arrays
 
 FUEL = Var(name="iterations")
 WORLD = Opaque("the outside world")
 EVENTS = "events"
+
+Digits = tuple[tuple[Expr, Expr], ...]
+"""A position in mixed radix: each digit with its radix, outermost first."""
 
 
 @dataclass(eq=False)
@@ -67,6 +71,8 @@ class Elementary:
     """Reads of the parameters at the return."""
     loops: dict[Loop, Loop] = field(default_factory=dict)
     """The loop of the function that each loop came from."""
+    digits: dict[Var, Digits] = field(default_factory=dict)
+    """The loop variables that were split into one counter for each factor of their bound."""
 
 
 def elementary(function: Function, observed: Collection[str], unbounded: Collection[Loop]) -> Elementary:
@@ -106,6 +112,8 @@ class _Rewriter:
     def _statement(self, statement: Statement) -> list[Statement]:
         out: list[Statement] = []
         match statement:
+            case Allocate(origin, result) if holds_arrays(result.type):
+                raise UnsupportedError("proofs do not follow a memref that is held in a memref", origin)
             case Clone(origin, result, source):
                 out.append(Allocate(origin, result, self._sizes(origin, source, out), statement.storage))
                 self._copy(origin, source, result, out)

@@ -112,8 +112,8 @@ class Indices:
     def _new_variable(self, variable: Var) -> Form | None:
         if variable is FUEL:
             return self._model.context.symbol(FUEL, FUEL.name, 0, 1 << 64)
-        if not isinstance(variable.type, Int):
-            return None
+        if variable in self._model.context.constants or not isinstance(variable.type, Int):
+            return self._model.context.constants.get(variable)
         if variable in self._open:
             # The value depends on itself. What was derived meanwhile took it for data, so it must stay data.
             self._open[variable] = True

@@ -29,6 +29,7 @@ from verifier.polyhedral.context import Size
 from verifier.polyhedral.domains import Domain, free_counter
 from verifier.polyhedral.forms import Form
 from verifier.polyhedral.graph import Reference, follow
+from verifier.polyhedral.radices import Positions
 from verifier.polyhedral.relations import OUT, deepened, identity, outer_range
 from verifier.polyhedral.scopes import Allocation, Site
 
@@ -53,6 +54,7 @@ class Access:
 class Places:
     def __init__(self, model: Model) -> None:
         self._model = model
+        self.positions = Positions(model)
         self._accesses: dict[Site, Access] = {}
         self._inspected: dict[tuple[Var, Property, int], Var] = {}
         self._placements: dict[Var, Access | None] = {}
@@ -230,24 +232,32 @@ class Places:
         )
 
     def _through_views(self, array: Var, index: Sequence[Expr]) -> tuple[Var, Sequence[Expr], bool]:
+        index = [self.positions.spelled(subscript) for subscript in index]
         while True:
             array = self.underlying(array)
             match self._maker(array):
-                case View(source=source, offsets=offsets, axes=axes):
-                    inner = list(offsets)
-                    for axis, subscript in zip(axes, index, strict=True):
-                        if axis.source is not None:
-                            inner[axis.source] += subscript * axis.stride
+                case View(source=source) as view:
+                    inner = [offset + self._moved(view, at, index) for at, offset in enumerate(view.offsets)]
                 case Collapse(source=source, groups=groups):
                     inner = [0] * source.array.rank
                     for group, subscript in zip(groups, index, strict=True):
                         sizes = [self.size(source, at) for at in group]
-                        inner[group[0] : group[-1] + 1] = _delinearized(subscript, sizes)
+                        parts = self.positions.parted(subscript, sizes) or _delinearized(subscript, sizes)
+                        inner[group[0] : group[-1] + 1] = parts
                 case Reinterpret() as view:
                     return *self._reinterpreted(view, index), True
                 case _:
                     return array, index, False
             array, index = source, inner
+
+    def _moved(self, view: View, dimension: int, index: Sequence[Expr]) -> Expr:
+        """How far the subscripts of a view move along one dimension of its source."""
+        moving = [(at, axis) for at, axis in zip(index, view.axes, strict=True) if axis.source == dimension]
+        if not all(isinstance(axis.stride, int) for _, axis in moving) and len(moving) > 1:
+            digits = tuple((at, axis.size) for at, axis in moving)
+            if (position := self.positions.joined(digits, [axis.stride for _, axis in moving])) is not None:
+                return position
+        return sum((at * axis.stride for at, axis in moving), 0)
 
     def base(self, array: Var) -> Var:
         """The array that a chain of views starts from, all with one aligned pointer."""

@@ -106,8 +106,9 @@ class _Statements:
         model = self._model
         if statement not in model.program.in_bounds:
             for at, subscript in enumerate(statement.index):
-                inside = within(subscript, model.places.size(statement.array, at))
-                yield from self._require(site, inside, Fault.OUT_OF_BOUNDS)
+                size = model.places.size(statement.array, at)
+                if not model.places.positions.is_below(subscript, size):
+                    yield from self._require(site, within(subscript, size), Fault.OUT_OF_BOUNDS)
         if model.structure.reinterprets and (access := model.places.access(site)).may_leave:
             ((allocation, cells),) = access.cells.items()
             if access.dynamic or allocation.carried:

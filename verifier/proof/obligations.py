@@ -16,6 +16,7 @@ from verifier.polyhedral.domains import StaleModelError
 from verifier.polyhedral.elementary import Elementary, elementary, unroll_bookkeeping
 from verifier.polyhedral.memory_safety import Hazard, freed_arguments
 from verifier.polyhedral.model import Model
+from verifier.polyhedral.radices import factorings, unmerged
 from verifier.polyhedral.relations import identity
 from verifier.polyhedral.safety import Check, obligations
 from verifier.proof.claims import Claim, Setting, related
@@ -44,7 +45,9 @@ class Obligations:
     goals: dict[str, list[Claim]]
 
 
-def obligations_of(pair: Pair, *, lumped: bool = False, drop_neutral: bool = False) -> Obligations:
+def obligations_of(
+    pair: Pair, *, lumped: bool = False, drop_neutral: bool = False, unmerge: bool = False
+) -> Obligations:
     observed = {each.key for each in pair.observed()}
     overlapping = frozenset(each.key for each in pair.overlapping())
     signed_zeros = not ignores_zero_signs(pair)
@@ -72,6 +75,11 @@ def obligations_of(pair: Pair, *, lumped: bool = False, drop_neutral: bool = Fal
 
     before, facts = defined_model(pair.before, observed, model)
     after, checks, hazard = _with_fuel(pair.after, observed, target)
+    if unmerge and (known := factorings(before, after)):
+        program = unmerged(after, known)
+        before = model(unmerged(before, known))
+        facts = _narrow_context(before)
+        after, checks, hazard = target(program)
     goals = {} if hazard else _goals(before, after)
     return Obligations(Setting(before, after, signed_zeros), facts, checks, hazard, goals)
 

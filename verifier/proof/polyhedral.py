@@ -14,6 +14,7 @@ from verifier.lead import Lead
 from verifier.polyhedral.graph import Operation
 from verifier.polyhedral.memory_safety import Hazard
 from verifier.polyhedral.neutral import Neutrals
+from verifier.polyhedral.radices import factorings
 from verifier.polyhedral.safety import Check
 from verifier.proof import leads
 from verifier.proof.budget import NoAnswerError, modelling
@@ -34,12 +35,15 @@ class _Variant:
     dump: Path | None
     lumped: bool = False
     drop_neutral: bool = False
+    unmerge: bool = False
     result: Certificate | OpenGoal | Check | Hazard | None = None
     _tried: set[bool] = field(default_factory=set)
 
     @cached_property
     def needed(self) -> Obligations:
-        needed = obligations_of(self.pair, lumped=self.lumped, drop_neutral=self.drop_neutral)
+        needed = obligations_of(
+            self.pair, lumped=self.lumped, drop_neutral=self.drop_neutral, unmerge=self.unmerge
+        )
         needed.setting.dump = self.dump
         return needed
 
@@ -53,9 +57,18 @@ class _Variant:
     def proved(self, deadline: float, thorough: bool) -> _Variant | None:
         if self.matches(deadline, thorough=False):
             return self
+        if self._unmerged and (proof := self._unmerged.proved(deadline, thorough)):
+            return proof
         if thorough and self._simpler and self._simpler.matches(deadline, thorough=True):
             return self._simpler
         return self if thorough and self.matches(deadline, thorough=True) else None
+
+    @cached_property
+    def _unmerged(self) -> _Variant | None:
+        setting = self.needed.setting
+        if self.unmerge or not factorings(setting.before, setting.after):
+            return None
+        return _Variant(self.pair, self.dump, self.lumped, unmerge=True)
 
     @cached_property
     def _simpler(self) -> _Variant | None:
@@ -68,7 +81,7 @@ class _Variant:
                 if isinstance(node, Operation) and node.variable is not None:
                     statement = model.structure.definition[node.variable].statement
                     if isinstance(statement, Apply) and neutrals.idle_steps(statement):
-                        return _Variant(self.pair, self.dump, self.lumped, drop_neutral=True)
+                        return _Variant(self.pair, self.dump, self.lumped, True, self.unmerge)
         return None
 
 

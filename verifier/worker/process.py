@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import os
 import pickle
-import signal
 import subprocess
 import sys
 import time
@@ -20,6 +19,7 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any, Self
 
+from verifier.exits import describe_exit
 from verifier.worker.protocol import Finished, Limit, Request
 
 _STARTUP_SECONDS = 60.0
@@ -154,12 +154,6 @@ class _Process:
         if any(phrase in said.lower() for phrase in _OUT_OF_MEMORY):
             return TaskFailed("memory", "the memory limit was reached", said)
         return TaskFailed("crash", f"the worker process {describe_exit(self.popen.wait())}", said)
-
-
-def describe_exit(status: int) -> str:
-    if status < 0:
-        return f"was ended by signal {-status} ({signal.strsignal(-status)})"
-    return f"exited with status {status}"
 
 
 def _environment() -> dict[str, str]:
