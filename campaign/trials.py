@@ -70,6 +70,7 @@ def _contents(
         return np.array(numbers.choice(_FAR_INDICES if edges and numbers.random() < 0.3 else _INDICES), dtype)
     if dtype == np.bool_:
         return np.asarray(numbers.random(shape) < 0.5)
+    usual: NDArray[Any]
     rare: list[float]
     if not isinstance(element, Float):
         limits = np.iinfo(dtype)

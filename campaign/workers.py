@@ -40,7 +40,7 @@ class Workers:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._pool.stop()
+        self._pool.stop()  # type: ignore[no-untyped-call]
         self._pool.join()
 
     def findings(self, seed: int, pairs: int) -> Iterator[tuple[Case, Finding]]:
