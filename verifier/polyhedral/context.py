@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter as Counted
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from math import prod
@@ -9,6 +10,7 @@ from math import prod
 import islpy as isl
 
 from semantics.core.expressions import Expr, Var
+from semantics.core.types import INDEX
 from verifier.polyhedral import forms
 from verifier.polyhedral.conversion import Converter, Reader
 from verifier.polyhedral.forms import Atom, Condition, Constraint, Counter, Floor, Form, Symbol
@@ -143,7 +145,8 @@ class Context:
         if (form := self.known(factors)) is not None:
             return form
         corners = [prod((x, y)) for x in (first.low, first.high) for y in (second.low, second.high)]
-        form = self.symbol(factors, " * ".join(map(str, factors)), min(corners), max(corners))
+        high = min(max(corners), INDEX.highest) if self._are_sizes_of_one_input(factors) else max(corners)
+        form = self.symbol(factors, " * ".join(map(str, factors)), min(corners), high)
         self._factors[form.terms[0][0]] = factors
         if first.low >= 0 and second.low >= 0:
             left, right = forms.of(first), forms.of(second)
@@ -151,6 +154,14 @@ class Context:
             fact = forms.either(empty, forms.zero(form), forms.nonnegative(form - left - right + 1))
             self.exclude(self.convert.set(forms.negated(fact), 0).params())
         return form
+
+    def _are_sizes_of_one_input(self, factors: tuple[Atom, ...]) -> bool:
+        """Then their product fits an index, as the strides of any array must."""
+        sizes: dict[str, Counted[Form]] = {}
+        for meaning, form in self._forms.items():
+            if isinstance(meaning, Size):
+                sizes.setdefault(meaning.key, Counted())[form] += 1
+        return any(Counted(map(forms.of, factors)) <= each for each in sizes.values())
 
     def name_quotients(self, form: Form) -> bool:
         """Gives each quotient in a form without counters a symbol. Says whether any was new.
