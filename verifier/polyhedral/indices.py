@@ -55,6 +55,8 @@ class Indices:
         if expression.operator in ("<=", "==", "and", "or"):
             condition = self.condition(expression)
             return None if condition is None else forms.indicator(condition)
+        if (digit := self._model.places.positions.digit(expression)) is not None:
+            return digit
         left = self.form(expression.left)
         right = None if left is None else self.form(expression.right)
         if left is None or right is None:
@@ -143,7 +145,7 @@ class Indices:
             return None if form is None else Arithmetic(model, domain).wrapped(form, kind)
         if isinstance(statement, Apply):
             form = self._address_test(statement, domain) or Arithmetic(model, domain).apply(statement)
-            return form or self._invariants.result(statement)
+            return form or model.places.positions.digit(variable) or self._invariants.result(statement)
         return self._of_source(model.values.source(variable), domain, kind)
 
     def of_node(self, node: Node) -> Form | None:

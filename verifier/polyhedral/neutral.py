@@ -70,6 +70,14 @@ class Neutrals:
                 rest = rest.subtract(found[-1][0])
         return found
 
+    def computes_constants(self, statement: Apply) -> bool:
+        """Whether an operand is sometimes a constant that other operations work out, as from padding."""
+        sources = (self._plain.values.source(operand) for operand in statement.operands)
+        others = [node for source in sources for node, _ in source if isinstance(node, Operation)]
+        return any(
+            node.primitive != statement.primitive and _may_be_constant(node, _DEEPEST_TERM) for node in others
+        )
+
 
 def _neutral_of(model: Model, statement: Apply) -> int | None:
     # A flag of *after* may make poison even of a neutral step.

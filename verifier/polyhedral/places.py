@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 import islpy as isl
@@ -32,9 +33,21 @@ from verifier.polyhedral.graph import Reference, follow
 from verifier.polyhedral.radices import Positions
 from verifier.polyhedral.relations import OUT, deepened, identity, outer_range
 from verifier.polyhedral.scopes import Allocation, Site
+from verifier.polyhedral.strides import subscripts
 
 if TYPE_CHECKING:
     from verifier.polyhedral.model import Model
+
+
+class Reach(Enum):
+    """What it means if an access within its view has subscripts outside its allocation."""
+
+    VIEW = auto()
+    """It cannot happen."""
+    ALLOCATION = auto()
+    """The access is out of bounds."""
+    UNKNOWN = auto()
+    """The model does not know which cell is meant."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +60,7 @@ class Access:
     dynamic: tuple[Expr, ...] = ()
     subscripts: tuple[Form, ...] | None = None
     """The cell, where there is one allocation and it is reached by views alone."""
-    may_leave: bool = False
-    """Whether it may leave the allocation while staying within its view."""
+    reach: Reach = Reach.VIEW
 
 
 class Places:
@@ -175,15 +187,15 @@ class Places:
             )
             self._placements[array] = self._locate(array, index, domain, points)
         placement = self._placements[array]
-        if placement is None or placement.dynamic or placement.may_leave:
+        if placement is None or placement.dynamic or placement.reach is not Reach.VIEW:
             raise UnsupportedError("the cells of this view are not an affine function", self._origin(array))
         return placement
 
     def _locate(self, array: Var, index: Sequence[Expr], domain: Domain, points: isl.Set) -> Access:
         model, convert = self._model, self._model.context.convert
-        array, index, may_leave = self._through_views(array, index)
+        array, index, reach = self._through_views(array, index)
         depth = points.dim(isl.dim_type.set)
-        subscripts, dynamic, bounds = [], [], []
+        affine, dynamic, bounds = [], [], []
         for at, expression in enumerate(index):
             form = model.indices.form(expression)
             if form is None:
@@ -191,21 +203,21 @@ class Places:
                 bounds.append(_within(depth, self._size_form(array, at)))
                 dynamic.append(expression)
                 depth += 1
-            subscripts.append(form)
+            affine.append(form)
         if dynamic:
             points = deepened(points, depth).intersect(convert.set(forms.join(True, bounds), depth))
         allocation = model.structure.allocations.get(array)
         if allocation is not None:
-            cell = (*map(free_counter, range(allocation.prefix)), *subscripts)
+            cell = (*map(free_counter, range(allocation.prefix)), *affine)
             cells = {allocation: convert.map(cell, depth).intersect_domain(points)}
-            return Access(points, cells, tuple(dynamic), cell, may_leave)
+            return Access(points, cells, tuple(dynamic), cell, reach)
         cells = {}
         for piece in model.values.source(array):
             view = piece[0]
-            if not isinstance(view, Reference) or may_leave:
+            if not isinstance(view, Reference) or reach is not Reach.VIEW:
                 raise UnsupportedError("which buffer is accessed depends on data", self._origin(array))
             counters = follow(outer_range(identity(points), len(domain.counters)), piece)
-            relation = counters.flat_range_product(convert.map(subscripts, depth))
+            relation = counters.flat_range_product(convert.map(affine, depth))
             for allocation, placed in self.placement(view.array).cells.items():
                 found = relation.apply_range(placed)
                 cells[allocation] = (
@@ -231,7 +243,7 @@ class Places:
             one.source, other.source
         )
 
-    def _through_views(self, array: Var, index: Sequence[Expr]) -> tuple[Var, Sequence[Expr], bool]:
+    def _through_views(self, array: Var, index: Sequence[Expr]) -> tuple[Var, Sequence[Expr], Reach]:
         index = [self.positions.spelled(subscript) for subscript in index]
         while True:
             array = self.underlying(array)
@@ -245,9 +257,9 @@ class Places:
                         parts = self.positions.parted(subscript, sizes) or _delinearized(subscript, sizes)
                         inner[group[0] : group[-1] + 1] = parts
                 case Reinterpret() as view:
-                    return *self._reinterpreted(view, index), True
+                    return self._reinterpreted(view, index)
                 case _:
-                    return array, index, False
+                    return array, index, Reach.VIEW
             array, index = source, inner
 
     def _moved(self, view: View, dimension: int, index: Sequence[Expr]) -> Expr:
@@ -267,26 +279,27 @@ class Places:
             array = view.source
         return array
 
-    def _reinterpreted(self, view: Reinterpret, index: Sequence[Expr]) -> tuple[Var, Sequence[Expr]]:
+    def _reinterpreted(self, view: Reinterpret, index: Sequence[Expr]) -> tuple[Var, Sequence[Expr], Reach]:
         root = self.base(view.source)
         if root not in self._model.structure.allocations:
             raise UnsupportedError("a buffer that a loop or a branch chose is reinterpreted", view.origin)
         position = sum((at * stride for at, stride in zip(index, view.strides, strict=True)), view.offset)
         if view.byte_shift is not None:
-            return root, [view.byte_shift + position * self._element_bytes(view, root)]
-        rank, form = root.array.rank, self._model.indices.form
-        own = [view.offset, *view.strides, *view.sizes]
-        original = [self.inspect(root, Property.OFFSET)]
-        original += [
-            self.inspect(root, what, at) for what in (Property.STRIDE, Property.SIZE) for at in range(rank)
-        ]
-        if len(own) == len(original) and all(
-            form(x) == form(y) is not None for x, y in zip(own, original, strict=True)
+            return root, [view.byte_shift + position * self._element_bytes(view, root)], Reach.ALLOCATION
+        rank = root.array.rank
+        sizes = [self.size(root, at) for at in range(rank)]
+        if (
+            self._is_row_major(root)
+            and rank
+            and not any(self._size_form(root, at).terms for at in range(1, rank))
         ):
-            return root, index
-        if not self._is_row_major(root) or not rank:
-            raise UnsupportedError("a buffer with a layout of its own is reinterpreted", view.origin)
-        return root, _delinearized(position, [self.size(root, at) for at in range(rank)])
+            return root, _delinearized(position, sizes), Reach.ALLOCATION
+        strides = [self.inspect(root, Property.STRIDE, at) for at in range(rank)]
+        if (found := subscripts(self._model, position, self.inspect(root, Property.OFFSET), strides)) is None:
+            raise UnsupportedError(
+                "the strides of a reinterpreted view do not match its buffer's", view.origin
+            )
+        return root, found, Reach.UNKNOWN
 
     def _element_bytes(self, view: Reinterpret, root: Var) -> int:
         """Elements are tracked by their first byte, so all must have one type and be aligned to its size."""

@@ -12,16 +12,22 @@ from copy import copy
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from semantics.core.expressions import Expr, Var, product
-from semantics.core.program import Allocate, Axis, Block, Collapse, Let, Loop, Statement, View
+from semantics.core.expressions import Expr, Operator, Term, Var, combine, product
+from semantics.core.program import Allocate, Apply, Axis, Block, Collapse, Let, Loop, Statement, View
 from semantics.core.traversal import with_blocks
-from semantics.core.types import Array
+from semantics.core.types import INDEX, Array
 from verifier.polyhedral import forms
 from verifier.polyhedral.elementary import Digits, Elementary
 from verifier.polyhedral.forms import Form
 
 if TYPE_CHECKING:
     from verifier.polyhedral.model import Model
+
+_OPERATORS: Mapping[str, Operator] = {
+    "muli": "*",
+    **dict.fromkeys(("divsi", "divui", "floordivsi"), "floordiv"),
+    **dict.fromkeys(("remsi", "remui"), "mod"),
+}
 
 Factorings = Mapping[Form, tuple[Form, ...]]
 """The factors of each size that some reshape merges or splits, outermost first."""
@@ -48,8 +54,28 @@ def _merged_sizes(model: Model) -> Iterator[list[Expr]]:
         match site.statement:
             case Collapse(source=source, groups=groups):
                 yield from ([model.places.size(source, at) for at in group] for group in groups)
+            case Loop(axes=nest):
+                yield from (_written_factors(model, axis.upper) for axis in nest)
             case View(offsets=offsets, axes=axes):
                 yield from ([axis.size for axis in axes if axis.source == at] for at in range(len(offsets)))
+
+
+def _written_factors(model: Model, size: Expr) -> list[Expr]:
+    match _spelled_out(model, size):
+        case Term("*", left, right):
+            return [*_written_factors(model, left), *_written_factors(model, right)]
+    return [size]
+
+
+def _spelled_out(model: Model, expression: Expr) -> Expr:
+    """What defines an index, as far as that is a product or a division of values that are not negative."""
+    site = model.structure.definition.get(expression) if isinstance(expression, Var) else None
+    match site.statement if site else None:
+        case Let(result=result, value=value) if result.type == INDEX:
+            return value
+        case Apply(_, result, primitive, (left, right), flags) if result.type == INDEX and not flags:
+            return combine(_OPERATORS[primitive], left, right) if primitive in _OPERATORS else expression
+    return expression
 
 
 def unmerged(model: Model, known: Factorings) -> Elementary:
@@ -120,6 +146,21 @@ class Positions:
         """One spelling for a position, whether a loop or a reshape made it."""
         digits = self._model.program.digits.get(subscript) if isinstance(subscript, Var) else None
         return subscript if digits is None else _position(digits)
+
+    def digit(self, expression: Expr) -> Form | None:
+        """The value, if it is one digit that divisions take out of a split counter."""
+        digits = self._divided(expression) if self._model.program.digits else None
+        return self._model.indices.form(digits[0][0]) if digits is not None and len(digits) == 1 else None
+
+    def _divided(self, expression: Expr) -> Digits | None:
+        if isinstance(expression, Var) and expression in self._model.program.digits:
+            return self._model.program.digits[expression]
+        match _spelled_out(self._model, expression):
+            case Term("floordiv" | "mod" as operator, dividend, divisor) if digits := self._divided(dividend):
+                for cut in range(len(digits) + 1):
+                    if self._equal(product(*(radix for _, radix in digits[cut:])), divisor):
+                        return digits[:cut] if operator == "floordiv" else digits[cut:]
+        return None
 
     def is_below(self, subscript: Expr, size: Expr) -> bool:
         digits = self._model.program.digits.get(subscript) if isinstance(subscript, Var) else None

@@ -32,6 +32,7 @@ from verifier.polyhedral.forms import Condition
 from verifier.polyhedral.graph import Source, only
 from verifier.polyhedral.memory_safety import Hazard
 from verifier.polyhedral.model import Model
+from verifier.polyhedral.places import Reach
 from verifier.polyhedral.relations import SET
 from verifier.polyhedral.scopes import Scope, Site
 
@@ -109,7 +110,7 @@ class _Statements:
                 size = model.places.size(statement.array, at)
                 if not model.places.positions.is_below(subscript, size):
                     yield from self._require(site, within(subscript, size), Fault.OUT_OF_BOUNDS)
-        if model.structure.reinterprets and (access := model.places.access(site)).may_leave:
+        if model.structure.reinterprets and (access := model.places.access(site)).reach is not Reach.VIEW:
             ((allocation, cells),) = access.cells.items()
             if access.dynamic or allocation.carried:
                 raise UnsupportedError(
@@ -119,6 +120,10 @@ class _Statements:
             extent = model.places.extent(allocation, depth)
             touched = cells.wrap().flatten()
             outside = touched.subtract(extent).project_out(SET, depth, extent.dim(SET) - depth)
+            if access.reach is Reach.UNKNOWN and model.is_before and model.context.possible(outside):
+                raise UnsupportedError(
+                    "a reinterpreted view may run across the rows of its buffer", statement.origin
+                )
             yield Hazard(site, Fault.OUT_OF_BOUNDS, outside, certain=not model.domains.of(site.scope).guards)
 
     def _require(self, site: Site, expression: Expr, fault: Fault) -> Iterator[Hazard | Check]:

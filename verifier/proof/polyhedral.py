@@ -21,6 +21,7 @@ from verifier.proof.budget import NoAnswerError, modelling
 from verifier.proof.checker import Certificate
 from verifier.proof.matching import OpenGoal, match, shows_only_poison
 from verifier.proof.obligations import Obligations, obligations_of
+from verifier.proof.reordering import has_no_order
 from verifier.proof.search import OutOfTimeError, Search
 from verifier.verdict import Gap
 
@@ -59,9 +60,8 @@ class _Variant:
             return self
         if self._unmerged and (proof := self._unmerged.proved(deadline, thorough)):
             return proof
-        if thorough and self._simpler and self._simpler.matches(deadline, thorough=True):
-            return self._simpler
-        return self if thorough and self.matches(deadline, thorough=True) else None
+        attempts = self._attempts if thorough else []
+        return next((each for each in attempts if each.matches(deadline, thorough=True)), None)
 
     @cached_property
     def _unmerged(self) -> _Variant | None:
@@ -71,18 +71,23 @@ class _Variant:
         return _Variant(self.pair, self.dump, self.lumped, unmerge=True)
 
     @cached_property
-    def _simpler(self) -> _Variant | None:
-        """The model without neutral steps, if the proof failed among some."""
+    def _attempts(self) -> list[_Variant]:
+        """The models to search thoroughly: also one without neutral steps, if the proof failed among some."""
         setting = self.needed.setting
         path = self.result.path if isinstance(self.result, OpenGoal) else []
+        simpler, attempts = _Variant(self.pair, self.dump, self.lumped, True, self.unmerge), [self]
         for side, model in enumerate((setting.before, setting.after)):
             neutrals = Neutrals(model, signed_zeros=setting.signed_zeros)
             for node in dict.fromkeys(claim.nodes[side] for claim in path):
-                if isinstance(node, Operation) and node.variable is not None:
-                    statement = model.structure.definition[node.variable].statement
-                    if isinstance(statement, Apply) and neutrals.idle_steps(statement):
-                        return _Variant(self.pair, self.dump, self.lumped, True, self.unmerge)
-        return None
+                result = node.variable if isinstance(node, Operation) else None
+                statement = model.structure.definition[result].statement if result else None
+                if isinstance(statement, Apply) and neutrals.idle_steps(statement):
+                    free = has_no_order(setting, node) or not setting.signed_zeros
+                    if not free or neutrals.computes_constants(statement):
+                        return [simpler, self]
+                    # Reordering deals with constant terms itself, and faster.
+                    attempts = [self, simpler]
+        return attempts
 
 
 class PolyhedralMethod:
