@@ -28,7 +28,7 @@ class Definition:
     lower: Lower | None = None
     aliases: tuple[str, ...] = ()
     attributes: frozenset[str] = frozenset()
-    """Those that the lowering understands or may ignore. Any other makes the op unsupported."""
+    """Those that the lowering understands or may ignore. Others must be discardable."""
     terminator: bool = False
     unsupported: str = ""
     """Why the op cannot be modelled, if it cannot."""

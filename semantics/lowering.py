@@ -6,16 +6,17 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar, cast
 
+from semantics.attribute_names import is_discardable
 from semantics.core import program as core
 from semantics.core.builder import Builder
 from semantics.core.expressions import Expr, Var, at_most
 from semantics.core.program import Effect, Fault, Origin, Parameter, Passing, Storage, UnsupportedError
-from semantics.core.types import Array, Int
+from semantics.core.types import Array, Int, holds_arrays
 from semantics.declarations import Declarations
 from semantics.definition import Definition
 from semantics.limits import MAX_NESTING
 from semantics.registry import definition_of
-from semantics.representation import core_type, element_type, shape_of
+from semantics.representation import core_type, element_type, require_flat, shape_of
 from semantics.symbols import Module
 from semantics.syntax import elements
 from semantics.syntax.affine import AffineMap, Binary, evaluate, parts
@@ -32,8 +33,6 @@ from semantics.syntax.types import MemRefType, ShapedType, Type
 from semantics.unknown import lower_unknown
 
 _Context = TypeVar("_Context")
-_NOTES = frozenset({"doc", "comment", "tag", "label", "id", "parallel", "iterator_ranges", "lowering_config"})
-"""Attributes that projects hang on ops for their own passes, and that no release gives a meaning."""
 
 
 class Lowering(Builder):
@@ -52,6 +51,7 @@ class Lowering(Builder):
         self._values: dict[Value, Var] = {}
         self._contexts: list[object] = []
         self._depth = 0
+        self._has_nested_arrays = False
         self._states: dict[type, object] = {}
 
     # Values
@@ -98,6 +98,7 @@ class Lowering(Builder):
             raise self.op.error(f"{value.name} cannot have type {type}")
         if not lowered.name and value.name[0] == "%":
             lowered.name = value.name
+        self._has_nested_arrays |= holds_arrays(lowered.type)
         self._values[value] = lowered
 
     def affine(self, map: AffineMap, operands: Sequence[Expr]) -> tuple[Expr, ...]:
@@ -147,6 +148,7 @@ class Lowering(Builder):
         """The parameter that stands for a mutable global."""
         key = "@" + "::".join((*self.symbol(reference)[0].inner_path, reference.path[-1]))
         if key not in self.globals:
+            require_flat(type)
             shape = shape_of(type)
             self.op.check(None not in shape, "a global needs a static shape")
             variable = self.declare(Var(core_type(type), key), shape)
@@ -162,6 +164,7 @@ class Lowering(Builder):
         read_only: Sequence[int] = (),
     ) -> list[Var]:
         """An `Event` that, unless it is pure, may write each memref operand that is not `read_only`."""
+        require_flat(*[value.type for value in operands], *results)
         buffers = [at for at, value in enumerate(operands) if isinstance(value.type, MemRefType)]
         written = () if effect is Effect.PURE else tuple([at for at in buffers if at not in read_only])
         outputs = tuple([Var(core_type(type)) for type in results])
@@ -196,7 +199,7 @@ class Lowering(Builder):
 
     def end_allocas(self, since: int, results: Sequence[Var]) -> None:
         """End the stack allocations among `statements[since:]`, if one could outlive its scope."""
-        if any(isinstance(result.type, Array) for result in results):
+        if self._has_nested_arrays or any(isinstance(result.type, Array) for result in results):
             for statement in self.statements[since:]:
                 if isinstance(statement, core.Allocate) and statement.storage is Storage.STACK:
                     ended = (each for each in self.statements[since:] if isinstance(each, core.Free))
@@ -289,9 +292,8 @@ class Lowering(Builder):
         self.op, self.origin = outer
 
     def _check_attributes(self, op: Operation, definition: Definition) -> None:
-        # A name with a dialect prefix is discardable by MLIR's rules, and `__name__` is a pass's note.
         for name in op.attributes:
-            if not (name in definition.attributes or "." in name or name.startswith("_") or name in _NOTES):
+            if name not in definition.attributes and not is_discardable(op, name):
                 raise UnsupportedError(
                     f"the attribute '{name}' may change the meaning of {op.name}", op.origin
                 )

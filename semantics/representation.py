@@ -21,9 +21,11 @@ def core_type(type: Type) -> core.Type:
 
 
 def element_type(type: Type) -> core.Type:
-    """The scalars that a type is made of."""
+    """What the cells of a type's array hold: scalars, or for a memref of memrefs references."""
     if not isinstance(type, ShapedType):
         return core_type(type)
+    if isinstance(type, MemRefType) and isinstance(type.element, MemRefType):
+        return core_type(type.element)
     if isinstance(type.element, TensorType | MemRefType):
         raise UnsupportedError(f"{type} has tensors or memrefs as its elements")
     if isinstance(type, VectorType) and type.scalable:
@@ -35,7 +37,13 @@ def element_type(type: Type) -> core.Type:
 
 def shape_of(type: Type) -> Shape:
     """The shape of the array that holds a value; empty for a scalar."""
-    return type.shape + shape_of(type.element) if isinstance(type, ShapedType) else ()
+    return type.shape + lanes_of(type) if isinstance(type, ShapedType) else ()
+
+
+def lanes_of(type: ShapedType) -> tuple[int, ...]:
+    """The trailing dimensions that one element takes up."""
+    lanes = shape_of(type.element) if isinstance(type.element, VectorType) else ()
+    return tuple([size for size in lanes if size is not None])
 
 
 def carried_shape(type: Type) -> Shape | None:
@@ -47,3 +55,10 @@ def passing_of(type: Type) -> Passing:
     if isinstance(type, MemRefType):
         return Passing.MEMREF
     return Passing.VALUE if isinstance(type, ShapedType) else Passing.SCALAR
+
+
+def require_flat(*types: Type) -> None:
+    """Refuses a memref of memrefs where the outside world would give or see it."""
+    for type in types:
+        if isinstance(type, MemRefType) and isinstance(type.element, MemRefType):
+            raise UnsupportedError(f"{type} has memrefs as its elements, and is not local to the function")

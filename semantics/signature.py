@@ -10,7 +10,6 @@ from dataclasses import dataclass, replace
 from semantics.core.expressions import Expr, Var, any_of, equal, product
 from semantics.core.pair import Pair
 from semantics.core.program import (
-    Block,
     Fault,
     Function,
     Parameter,
@@ -24,7 +23,7 @@ from semantics.declarations import Declarations
 from semantics.dialects.func import inlined_size, is_writable, lower_body, signature
 from semantics.limits import MAX_LOWERED_OPS
 from semantics.lowering import Lowering
-from semantics.representation import core_type, element_type, passing_of, shape_of
+from semantics.representation import core_type, element_type, lanes_of, passing_of, require_flat, shape_of
 from semantics.results import Delivery, deliveries, with_allocated_argument
 from semantics.symbols import Module
 from semantics.syntax.affine import AffineMap
@@ -42,7 +41,7 @@ def _layout(type: Type) -> tuple[Shape | None, int | None]:
     layout = (
         type.layout if isinstance(type.layout, StridedLayout) else StridedLayout((None,) * type.rank, None)
     )
-    lanes = [size or 0 for size in shape_of(type.element)]
+    lanes = lanes_of(type)
     if lanes and None in (*layout.strides, layout.offset):
         raise UnsupportedError(f"the dynamic layout of {type}, whose elements are vectors, is not supported")
     offset, *strides = (each and each * math.prod(lanes) for each in (layout.offset, *layout.strides))
@@ -61,19 +60,19 @@ class _Side:
         self.parameters: list[Parameter] = []
 
     @contextmanager
-    def lowering(self, side: str = "") -> Iterator[None]:
+    def lowering(self, side: str | None = None) -> Iterator[None]:
         """Refuses a function past the limits, and says on which side anything unsupported is."""
         try:
             if inlined_size(self.op, self.cx.module, {}) > MAX_LOWERED_OPS:
                 raise UnsupportedError(
                     f"the function has more than {MAX_LOWERED_OPS} ops once calls are inlined"
                 )
+            require_flat(*signature(self.op).inputs, *signature(self.op).results)
             yield
         except RecursionError:
-            raise UnsupportedError("the function is nested too deeply", self.op.origin) from None
+            raise UnsupportedError("the function is nested too deeply", self.op.origin, side) from None
         except UnsupportedError as error:
-            message = f"{error} (in {side})" if side else str(error)
-            raise UnsupportedError(message, error.origin or self.op.origin) from None
+            raise UnsupportedError(str(error), error.origin or self.op.origin, side) from None
 
     def lower(self, where: str | None) -> list[Var]:
         """The results of a function that takes the inputs which its own signature and `where` allow."""
@@ -127,7 +126,7 @@ class _Side:
             self.op.string("sym_name"),
             self.op.origin,
             (*self.parameters, *shared),
-            Block(tuple(self.cx.statements), tuple(results)),
+            self.cx.body(results),
             returned.origin,
             tuple(map(passing_of, types)),
             tuple(map(str, types)),

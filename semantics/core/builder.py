@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from semantics.core import program as core
 from semantics.core.expressions import Expr, Var, at_most, equal, product
+from semantics.core.guards import Use, with_missed_checks
 from semantics.core.numbers import float_bits
 from semantics.core.program import Axis, Block, Fault, Origin, Property, Statement, Storage, ViewAxis
 from semantics.core.types import BOOL, INDEX, Array, Complex, Float, Int, Type
@@ -25,6 +26,9 @@ class _OpenBlock:
     statements: list[Statement] = field(default_factory=list)
     guarded: list[tuple[Var, Var]] = field(default_factory=list)
     parallel: bool = False
+    uses: list[Use] = field(default_factory=list)
+    outer_uses: dict[Var, list[Use]] = field(default_factory=dict)
+    """The uses, at any depth in this block, of the arrays that the enclosing block defines."""
 
 
 class Builder:
@@ -37,6 +41,8 @@ class Builder:
         self._guards: dict[Var, list[Var]] = {}
         self._depths: dict[Var, int] = {}
         self._definitions: dict[Var, Statement] = {}
+        self._uses: dict[Block, list[Use]] = {}
+        self._missed_checks = False
 
     def emit(self, statement: Statement) -> None:
         self._blocks[-1].statements.append(statement)
@@ -52,10 +58,6 @@ class Builder:
     def concurrent(self) -> bool:
         """Whether a loop around this place has a parallel axis."""
         return any(block.parallel for block in self._blocks)
-
-    def where_defined(self, array: Var) -> AbstractContextManager[None]:
-        """Emit into the block that defines the array, in front of the loops and branches opened since."""
-        return self._at_depth(self._depths[array])
 
     def outermost(self) -> AbstractContextManager[None]:
         """Emit in front of all open loops and branches."""
@@ -218,7 +220,7 @@ class Builder:
 
     def load(self, array: Var, index: Sequence[Expr]) -> Var:
         self.emit(core.Load(self.origin, result := Var(array.array.element), array, tuple(index)))
-        return result
+        return self.declare(result, [None] * result.array.rank) if isinstance(result.type, Array) else result
 
     def store(self, value: Var, array: Var, index: Sequence[Expr]) -> None:
         self.emit(core.Store(self.origin, value, array, tuple(index)))
@@ -236,9 +238,22 @@ class Builder:
         self._guards.setdefault(array, []).append(token)
         self._blocks[-1].guarded.append((array, token))
 
+    def guard_everywhere(self, array: Var, watched: Callable[[], Var]) -> Var:
+        """Guard an array by what `watched` makes where it is defined, even at earlier uses in open loops."""
+        with self._at_depth(self._depths[array]):
+            self.guard(array, token := self.watch(made := watched()))
+        for block in self._blocks[self._depths[array] :]:
+            for use in block.outer_uses.get(array, ()):
+                use.missed.append(token)
+                self._missed_checks = True
+        return made
+
     def use(self, variable: Var) -> Var:
         for token in self._guards.get(variable, ()):
             self.emit(core.Unchanged(self.origin, token))
+        if (depth := self._depths.get(variable, len(self._blocks))) < len(self._blocks):
+            self._blocks[-1].uses.append(use := Use(self.origin, len(self.statements)))
+            self._blocks[depth].outer_uses.setdefault(variable, []).append(use)
         return variable
 
     # Control flow
@@ -252,7 +267,14 @@ class Builder:
         block = self._blocks.pop()
         for array, token in block.guarded:
             self._guards[array].remove(token)
-        return Block(tuple(block.statements), tuple(results))
+        closed = Block(tuple(block.statements), tuple(results))
+        self._uses[closed] = block.uses
+        return closed
+
+    def body(self, results: Sequence[Var]) -> Block:
+        """All that was emitted."""
+        body = Block(tuple(self.statements), tuple(results))
+        return with_missed_checks(body, self._uses) if self._missed_checks else body
 
     @contextmanager
     def nest(self, sizes: Sequence[Expr], parallel: Sequence[bool] = ()) -> Iterator[tuple[Var, ...]]:

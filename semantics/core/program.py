@@ -34,9 +34,11 @@ class Origin:
 class UnsupportedError(Exception):
     """Valid input that cannot be modelled. It makes the verdict `unknown`."""
 
-    def __init__(self, message: str, origin: Origin | None = None) -> None:
+    def __init__(self, message: str, origin: Origin | None = None, side: str | None = None) -> None:
         super().__init__(message)
         self.origin = origin
+        self.side = side
+        """`before` or `after`, if the origin is in one side of a pair."""
 
 
 class Fault(StrEnum):

@@ -138,9 +138,9 @@ class _Reuse:
         inner = self.block(loop.body)
         first = len(loop.body.results) - len(loop.carried)
         updates = {}
-        for slot, carried in enumerate(loop.carried):
+        for slot, current in enumerate(loop.carried):
             clone = self._update(inner, first + slot)
-            if clone is not None and self.current(clone.source) is carried:
+            if clone is not None and self.current(clone.source) is current:
                 updates[slot] = clone
         emitted: list[tuple[Statement, set[Var]]] = []
         for slot, clone in updates.items():

@@ -48,7 +48,8 @@ def operands(statement: Statement) -> list[Var]:
 
 
 def _collect_fields(node: Statement | Axis | ViewAxis, found: list[Var]) -> None:
-    for name in _field_names(node.__class__):
+    kind: Any = type(node)
+    for name in _field_names(kind):
         if name not in _NOT_OPERANDS:
             _collect(getattr(node, name), found)
 

@@ -98,3 +98,8 @@ FLOATS = {
         Float("f8E8M0FNU", 8, 8, 1, ieee=False),
     )
 }
+
+
+def holds_arrays(type: Type) -> bool:
+    """Whether it is a memref of memrefs. Only the interpreter follows references through memory."""
+    return isinstance(type, Array) and isinstance(type.element, Array)

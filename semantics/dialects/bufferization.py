@@ -61,9 +61,7 @@ def to_buffer(cx: Lowering, op: Operation) -> Var:
     tensor = cx.peek(op["tensor"])
     # The buffer lives as long as the tensor: a write in one iteration of a loop that holds this op makes
     # a use of the tensor in the next iteration, or after the loop, undefined.
-    with cx.where_defined(tensor):
-        buffer = duplicate(cx, tensor, type, Storage.VALUE)
-        cx.guard(tensor, cx.watch(buffer))
+    buffer = cx.guard_everywhere(tensor, lambda: duplicate(cx, tensor, type, Storage.VALUE))
     cx.use(tensor)
     return buffer
 
@@ -110,9 +108,7 @@ def dealloc_tensor(cx: Lowering, op: Operation) -> None:
     """A write to a watched flag stands for the end of the tensor's buffer."""
     op.typed(op["tensor"], TensorType)
     tensor = cx.peek(op["tensor"])
-    with cx.where_defined(tensor):
-        freed = cx.allocate(BOOL, ())
-        cx.guard(tensor, cx.watch(freed))
+    freed = cx.guard_everywhere(tensor, lambda: cx.allocate(BOOL, ()))
     cx.use(tensor)
     cx.store(cx.constant(BOOL, 1), freed, ())
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 from semantics.core.expressions import Var
 from semantics.core.program import Effect
-from semantics.dialects import Lowering, Operation, Reader, op, terminator
-from semantics.limits import MAX_NESTING
+from semantics.dialects import Lowering, Operation, Reader, Value, op, terminator
+from semantics.limits import MAX_LOWERED_OPS, MAX_NESTING
 from semantics.symbols import Module
 from semantics.syntax.attributes import (
     FALSE,
@@ -55,13 +55,16 @@ def is_writable(function: Operation, position: int) -> bool:
     return all(argument_attribute(function, position, name) != FALSE for name in names)
 
 
+def _called_type(arguments: Sequence[Value], results: Sequence[Value]) -> FunctionType:
+    return FunctionType(tuple(each.type for each in arguments), tuple(each.type for each in results))
+
+
 def callee_of(call: Operation, module: Module) -> tuple[Module, Operation]:
     reference = call.attribute("callee", SymbolAttr)
     found = module.resolve(reference)
     if found is None or found[1].name != "func.func":
         raise call.error(f"there is no function {reference}")
-    operands, results = (tuple(each.type for each in values) for values in (call.operands, call.results))
-    if FunctionType(operands, results) != signature(found[1]):
+    if _called_type(call.operands, call.results) != signature(found[1]):
         raise call.error(f"{reference} has type {signature(found[1])}")
     return found
 
@@ -142,34 +145,61 @@ RETURN = terminator("func.return", aliases="std.return")
     aliases="std.call",
 )
 def call(cx: Lowering, op: Operation) -> list[Var]:
-    reference = op.attribute("callee", SymbolAttr)
-    module, callee = callee_of(op, cx.module)
+    return _call(cx, op.attribute("callee", SymbolAttr), *callee_of(op, cx.module), op.operands)
+
+
+def _call(
+    cx: Lowering, reference: SymbolAttr, module: Module, callee: Operation, operands: Sequence[Value]
+) -> list[Var]:
     type = signature(callee)
     if not has_body(callee):
         pure = cx.declared.effect_of(reference.path[-1]) is Effect.PURE
         accesses = [argument_attribute(callee, at, "bufferization.access") for at in range(len(type.inputs))]
         read_only = [at for at, access in enumerate(accesses) if access in _READ_ONLY]
         return cx.event(
-            str(reference), Effect.PURE if pure else Effect.EXTERNAL, op.operands, type.results, read_only
+            str(reference), Effect.PURE if pure else Effect.EXTERNAL, operands, type.results, read_only
         )
     if any(activation.function is callee for activation in cx.contexts(Activation)):
         raise cx.unsupported(f"the recursive call of {reference}")
-    arguments, caller_module = cx.all(op.operands), cx.module
+    arguments, caller_module = cx.all(operands), cx.module
     cx.module = module
     results = lower_body(cx, callee, arguments)
     cx.module = caller_module
     return results
 
 
-INDIRECT = [
-    replace(definition(None), unsupported="functions as values are not modelled")
-    for definition in (
-        op("func.constant", "attr-dict $value:symbol : type(result)"),
-        op(
-            "func.call_indirect",
-            "%callee ( %arguments* ) attr-dict : type(callee)",
-            infer=lambda op, _: op.typed(op["callee"], FunctionType).results,
-            aliases="std.call_indirect",
-        ),
-    )
-]
+@dataclass(slots=True)
+class _FunctionValues:
+    named: dict[Var, tuple[SymbolAttr, Module, Operation]] = field(default_factory=dict)
+    inlined: int = 0
+    """The ops that indirect calls have added, which `inlined_size` cannot foresee."""
+
+
+@op("func.constant", "attr-dict $value:symbol : type(result)")
+def function_constant(cx: Lowering, op: Operation) -> Var:
+    reference = op.attribute("value", SymbolAttr)
+    module, function = cx.symbol(reference)
+    fits = function.name == "func.func" and signature(function) == op.result.type
+    op.check(fits, f"{reference} is not a function of type {op.result.type}")
+    (value,) = cx.event(f"the address of {reference}", Effect.PURE, (), [op.result.type])
+    cx.state(_FunctionValues).named[value] = reference, module, function
+    return value
+
+
+@op(
+    "func.call_indirect",
+    "%callee ( %arguments* ) attr-dict : type(callee)",
+    attributes="arg_attrs res_attrs",
+    infer=lambda op, _: op.typed(op["callee"], FunctionType).results,
+    aliases="std.call_indirect",
+)
+def call_indirect(cx: Lowering, op: Operation) -> list[Var]:
+    values, arguments = cx.state(_FunctionValues), op.groups["arguments"]
+    op.check(op["callee"].type == _called_type(arguments, op.results), "it does not fit its callee's type")
+    if (named := values.named.get(cx[op["callee"]])) is None:
+        raise cx.unsupported("a call of a function that is chosen at run time")
+    reference, module, callee = named
+    values.inlined += inlined_size(callee, module, {})
+    if values.inlined > MAX_LOWERED_OPS:
+        raise cx.unsupported(f"inlining more than {MAX_LOWERED_OPS} ops")
+    return _call(cx, reference, module, callee, arguments)

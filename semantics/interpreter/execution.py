@@ -8,6 +8,7 @@ import numpy as np
 
 from semantics.core.program import Function, Passing, Storage
 from semantics.core.types import Array
+from semantics.interpreter import scratch
 from semantics.interpreter.inputs import Inputs
 from semantics.interpreter.outcome import GaveUpError, Limits, Run, UndefinedError
 from semantics.interpreter.stepper import Stepper
@@ -28,8 +29,15 @@ def run(
 
     A traced run takes one element at a time, and keeps a record of each.
     """
-    kind = Tracer if trace else Vectoriser if vectorise else Stepper
-    return complete(kind(function, inputs, limits or Limits(), after))
+    limits = limits or Limits()
+    if trace or not vectorise:
+        return complete((Tracer if trace else Stepper)(function, inputs, limits, after))
+    if private := scratch.privatised(function):
+        machine = Vectoriser(private, inputs, limits, after)
+        if outcome := scratch.as_original(complete(machine)):
+            return outcome
+        limits = machine.remaining()
+    return complete(Vectoriser(function, inputs, limits, after))
 
 
 def complete(machine: Stepper) -> Run:

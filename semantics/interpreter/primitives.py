@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from semantics.core.numbers import dtype_of
 from semantics.core.primitives import POISON_FLAGS, ROUNDING_FLAGS
-from semantics.core.types import F32, F64, Complex, Float, Int, Type
+from semantics.core.types import F32, F64, Array, Complex, Float, Int, Type
 from semantics.interpreter import floats, integers
 
 Value = Any
@@ -35,7 +35,7 @@ class Meaning:
 
 def held(kind: Type, value: Any) -> Value:
     """The single value for an element read from an array."""
-    return value if isinstance(kind, Float | Complex) else int(value)
+    return value if isinstance(kind, Float | Complex | Array) else int(value)
 
 
 def from_bits(kind: Type, bits: int) -> Value:

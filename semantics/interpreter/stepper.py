@@ -21,7 +21,7 @@ from semantics.interpreter.events import Outside
 from semantics.interpreter.inputs import Inputs, materialise
 from semantics.interpreter.machine import Machine, name_of, worded
 from semantics.interpreter.memory import Buffer, Strided, WriteLog
-from semantics.interpreter.outcome import Choice, Freedom, Limits, Touch
+from semantics.interpreter.outcome import Choice, Freedom, GaveUpError, Limits, Touch
 from semantics.interpreter.primitives import Meaning, from_bits, meaning
 from semantics.interpreter.views import Reference, derive, layout_property
 
@@ -74,6 +74,8 @@ class Stepper(Machine):
         self._operations: dict[Apply, Operation] = {}
         self._written: dict[Loop, frozenset[Var]] = {}
         self._addresses: dict[Buffer, int] = {}
+        self._escaped: set[Buffer] = set()
+        """Those of which a view is held in memory, so that any loop may come to write them."""
 
     def start(self) -> None:
         self.values.update(bind(self.function, self.inputs, self.after, self.reserve))
@@ -222,7 +224,9 @@ class Stepper(Machine):
 
     def _load(self, statement: program.Load) -> None:
         array, position = self.values[statement.array], self.position(statement)
-        self.values[statement.result] = array.element_at(position)
+        value = self.values[statement.result] = array.element_at(position)
+        if value is None and isinstance(array.element, Array):
+            raise GaveUpError(f"{statement.origin} gives an uninitialised memref")
         for ledger in self.ledgers:
             for byte in range(array.width or 1):
                 ledger.add_cell(array.buffer, position + byte, False, statement.origin)
@@ -231,6 +235,8 @@ class Stepper(Machine):
         array, position = self.values[statement.array], self.position(statement)
         buffer, value = array.buffer, self.values[statement.value]
         self.require_writable(statement.array, statement.origin)
+        if isinstance(value, Reference):
+            self._escaped.add(value.buffer)
         if array.width or buffer.writes or value is None:
             values = np.array(0 if value is None else value, dtype_of(array.element))
             cells = array.occupied(Strided(position, (), ()))
@@ -287,7 +293,7 @@ class Stepper(Machine):
     def written_buffers(self, loop: Loop) -> frozenset[Buffer]:
         if loop not in self._written:
             self._written[loop] = survey.written_arrays(loop)
-        return frozenset(self.values[each].buffer for each in self._written[loop])
+        return frozenset(self.values[each].buffer for each in self._written[loop]) | self._escaped
 
     def _loop(self, loop: Loop) -> None:
         ranges = []

@@ -11,6 +11,7 @@ from semantics.core.expressions import Expr, Term, Var, variables
 from semantics.core.program import (
     Apply,
     Block,
+    Clone,
     Collapse,
     Copy,
     Event,
@@ -30,7 +31,7 @@ from semantics.core.program import (
     While,
 )
 from semantics.core.traversal import blocks, operands, results, walk
-from semantics.core.types import Array, Float
+from semantics.core.types import Array, Float, holds_arrays
 from semantics.interpreter.accumulation import Accumulation, recognise
 
 
@@ -73,6 +74,8 @@ def written_arrays(loop: Loop) -> frozenset[Var]:
         for result, source in _flows(statement):
             sources[result].append(source)
         match statement:
+            case Store(value=Var(type=Array()) as stored):
+                targets.update((stored, statement.array))
             case Store(array=target) | Free(array=target) | Copy(target=target):
                 targets.add(target)
             case Event():
@@ -95,10 +98,17 @@ def traits(loop: Loop) -> LoopTraits:
     statements = list(walk(loop.body))
     return LoopTraits(
         any(isinstance(each, Loop) for each in statements),
-        not any(isinstance(each, Event | While) or _takes_address(each) for each in statements),
+        all(map(_is_spreadable, statements)),
         not all(hands_on(loop, position) for position in range(len(loop.carried))),
         recognise(loop),
     )
+
+
+def _is_spreadable(statement: Statement) -> bool:
+    match statement:
+        case Load(array=array) | Store(array=array) | Copy(target=array) | Clone(source=array):
+            return not holds_arrays(array.type)
+    return not (isinstance(statement, Event | While) or _takes_address(statement))
 
 
 def _takes_address(statement: Statement) -> TypeGuard[Inspect]:
@@ -161,8 +171,12 @@ def _address_holders(statements: Sequence[Statement]) -> set[Var]:
                 reaches[result].append(source)
         if isinstance(statement, Store):
             reaches[statement.value].append(statement.array)
+            if isinstance(statement.value.type, Array):
+                reaches[statement.array].append(statement.value)
         elif isinstance(statement, Load):
             reaches[statement.array].append(statement.result)
+            if isinstance(statement.result.type, Array):
+                reaches[statement.result].append(statement.array)
     return _closure({each.result for each in statements if _takes_address(each)}, reaches)
 
 

@@ -59,6 +59,8 @@ class Operation:
     """The operands, under the names that the op's definition gives them."""
     results: list[Value] = field(default_factory=list)
     attributes: dict[str, Attribute] = field(default_factory=dict)
+    properties: frozenset[str] = frozenset()
+    """The attributes that the generic form puts in `<{...}>`, which says that the op declares them."""
     regions: list[Region] = field(default_factory=list)
     successors: list[Block] = field(default_factory=list)
     foreign: ForeignSyntax | None = None

@@ -286,6 +286,7 @@ class Reader(AttributeReader):
             op.successors = self.delimited("[", self.successor, "]")
         if self.accept("<"):
             op.attributes = self.attribute_dict() if self.peek() == "{" else {"properties": self.attribute()}
+            op.properties = frozenset(op.attributes)
             self.expect(">")
         if self.peek() == "(":
             op.regions = self.delimited("(", self.region, ")")

@@ -26,6 +26,7 @@ _RENAMED = """
     std.sexti arith.extsi    std.zexti arith.extui    std.fpext arith.extf    std.fptrunc arith.truncf
     std.maxf arith.maximumf    std.minf arith.minimumf
     std.ceilf math.ceil    std.floorf math.floor    std.fmaf math.fma
+    std.call_indirect func.call_indirect
     std.call func.call    std.return func.return    std.rank tensor.rank    std.splat tensor.splat
 """
 

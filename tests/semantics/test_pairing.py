@@ -235,3 +235,12 @@ def test_where(condition, holds):
 def test_invalid_where(condition):
     with pytest.raises(InputError, match="--where:1:"):
         WHERE.lower(condition)
+
+
+@pytest.mark.parametrize("side", ["before", "after"])
+def test_what_is_unsupported_names_its_side(side):
+    texts = dict.fromkeys(["before", "after"], "func.func @f() {\nreturn\n}")
+    texts[side] = "func.func @f() {\n%n = vector.vscale\nreturn\n}"
+    with pytest.raises(UnsupportedError) as caught:
+        pairs(*texts.values())["f"].lower()
+    assert (caught.value.side, caught.value.origin.line) == (side, 2)

@@ -188,5 +188,4 @@ def _events(pair: Pair) -> list[str]:
 
 def _unsupported(error: UnsupportedError) -> Gap:
     op, line = (error.origin.op, error.origin.line) if error.origin else (None, None)
-    side = next((side for side in ("before", "after") if str(error).endswith(f"(in {side})")), None)
-    return Gap("unsupported", str(error), side, op, line, advice=_UNSUPPORTED_ADVICE)
+    return Gap("unsupported", str(error), error.side, op, line, advice=_UNSUPPORTED_ADVICE)

@@ -12,10 +12,11 @@ from math import prod
 
 from semantics.core.expressions import Expr, Var, within
 from semantics.core.program import Fault, ViewAxis
-from semantics.core.types import Array
-from semantics.dialects import Lowering, Operation, Value, element_type, shape_of
+from semantics.core.types import Array, holds_arrays
+from semantics.dialects import Lowering, Operation, Value, element_type
 from semantics.dialects.arrays.checks import check_type, ranked
-from semantics.syntax.types import ShapedType
+from semantics.representation import lanes_of
+from semantics.syntax.types import ShapedType, VectorType
 
 
 def subscripts(cx: Lowering, op: Operation, array: Value, group: str = "indices") -> list[Expr]:
@@ -56,19 +57,18 @@ def read_element(cx: Lowering, op: Operation, array: Value) -> Var:
     """The element of `array` at the op's `indices`."""
     type = op.shaped(array)
     check_type(op, op.result, type.element)
-    return read(cx, cx[array], subscripts(cx, op, array), isinstance(type.element, ShapedType))
+    return read(cx, cx[array], subscripts(cx, op, array), isinstance(type.element, VectorType))
 
 
 def write(cx: Lowering, value: Var, array: Var, index: Sequence[Expr]) -> None:
-    if isinstance(value.type, Array):
+    if isinstance(value.type, Array) and not holds_arrays(array.type):
         cx.copy(value, _checked_subarray(cx, array, index))
     else:
         cx.store(value, array, index)
 
 
 def element_sizes(type: ShapedType) -> list[int]:
-    """The trailing dimensions that one element takes up."""
-    return [size for size in shape_of(type.element) if size is not None]
+    return list(lanes_of(type))
 
 
 def sizes_from(cx: Lowering, type: ShapedType, dynamic: Sequence[Value]) -> list[Expr]:

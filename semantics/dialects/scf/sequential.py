@@ -169,7 +169,8 @@ def _read_while(reader: Reader, op: Operation) -> Sequence[Type]:
     return types
 
 
-@op("scf.while", _read_while, operands="inits*")
+# `--scf-for-to-while` leaves `unsignedCmp` behind, where it means nothing.
+@op("scf.while", _read_while, operands="inits*", attributes="unsignedCmp")
 def while_loop(cx: Lowering, op: Operation) -> list[Var]:
     inputs, outputs = [value.type for value in op.groups["inits"]], result_types(op)
     shapes = [carried_shape(type) for type in outputs]

@@ -27,7 +27,7 @@ from semantics.core.expressions import (
 )
 from semantics.core.primitives import POISON_FLAGS, PRIMITIVES
 from semantics.core.program import Axis, Block, Fault, Function, Origin, Passing, Property, Statement, Storage
-from semantics.core.types import INDEX, Array, Int
+from semantics.core.types import INDEX, Array, Int, holds_arrays
 from semantics.interpreter.arguments import checked_input
 from semantics.interpreter.inputs import Inputs, materialise
 from semantics.interpreter.machine import name_of
@@ -155,6 +155,8 @@ class _Flattener:
                 self._require(
                     origin, self._expression(condition, origin), statement.fault, statement.message, *shown
                 )
+            case core.Allocate(result=result) if holds_arrays(result.type):
+                raise GaveUpError("a memref of memrefs cannot be sliced")
             case core.Allocate(result=result, sizes=sizes):
                 self._allocate(
                     origin, result, [self._expression(each, origin) for each in sizes], statement.storage

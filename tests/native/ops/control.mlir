@@ -216,3 +216,13 @@ func.func @shapes(%t: tensor<?x3xf32>) -> (tensor<2xindex>, index, index, index)
   %count = shape.num_elements %shape : tensor<2xindex> -> index
   return %extents, %rank, %rows, %count : tensor<2xindex>, index, index, index
 }
+// -----
+func.func @call_indirect(%x: f32) -> f32 {
+  %callee = func.constant @indirectly_called : (f32) -> f32
+  %r = func.call_indirect %callee(%x) : (f32) -> f32
+  func.return %r : f32
+}
+func.func @indirectly_called(%x: f32) -> f32 {
+  %r = arith.mulf %x, %x : f32
+  func.return %r : f32
+}

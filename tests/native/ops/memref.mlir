@@ -172,3 +172,13 @@ func.func @pointers(%m: memref<8xi8>) -> (i1, i1, i1) {
   %other = arith.cmpi eq, %0, %3 : index
   return %kept, %moved, %other : i1, i1, i1
 }
+// -----
+func.func @memref_of_memrefs(%m: memref<3xi32>, %x: i32) -> i32 {
+  %c1 = arith.constant 1 : index
+  %holder = memref.alloca() : memref<2xmemref<3xi32>>
+  memref.store %m, %holder[%c1] : memref<2xmemref<3xi32>>
+  %held = memref.load %holder[%c1] : memref<2xmemref<3xi32>>
+  %old = memref.load %held[%c1] : memref<3xi32>
+  memref.store %x, %held[%c1] : memref<3xi32>
+  func.return %old : i32
+}

@@ -1,11 +1,13 @@
 """The scf, affine, cf and func ops."""
 
 import random
+from itertools import product
 
 import pytest
 
 from semantics.core.program import Apply, Fault, Inspect, Loop, UnsupportedError, While
 from semantics.core.traversal import walk
+from semantics.core.types import Int
 from tests.semantics.scalar_runs import lowered, one_op, outcome
 
 
@@ -87,17 +89,56 @@ def test_a_counting_while_is_a_loop():
     assert [outcome(function, 2, 5), outcome(function, 7, 5)] == [[5, 3], [7, 0]]
 
 
-def test_a_while_whose_counter_can_wrap_stays_a_while():
-    function = lowered(COUNTING.format(100))
-    assert While in kinds(function)
-    assert outcome(function, 100, 120) == _wrapping_count()
+def _counted(counter, end, step, signed=True):
+    """What `COUNTING` gives, or `None` if it never ends."""
+    for trips in range(257):
+        if counter >= end if signed else counter % 256 >= end % 256:
+            return [counter, Int(8).wrap(trips)]
+        counter = Int(8).wrap(counter + step)
+    return None
 
 
-def _wrapping_count():
-    counter, trips = 100, 0
-    while counter < 120:
-        counter, trips = (counter + 100 + 128) % 256 - 128, trips + 1
-    return [counter, trips]
+_EDGES = (-128, -3, 0, 1, 27, 28, 29, 100, 126, 127)
+
+
+@pytest.mark.parametrize("predicate", ["slt", "ult"])
+@pytest.mark.parametrize("step", [1, 3, 100, 127, -5])
+def test_a_counter_that_can_wrap_is_counted_exactly(predicate, step):
+    function = lowered(COUNTING.format(step).replace("slt", predicate))
+    assert (Loop in kinds(function)) == (step > 0)
+    for start, end in product(_EDGES, repeat=2):
+        if expected := _counted(start, end, step, predicate == "slt"):
+            assert outcome(function, start, end) == expected
+
+
+def test_a_step_may_be_known_only_at_run_time():
+    text = COUNTING.format(0).replace("%step = arith.constant 0 : i8", "")
+    function = lowered(text.replace("%end: i8", "%end: i8, %step: i8"))
+    assert Loop in kinds(function)
+    for arguments in product(_EDGES, repeat=3):
+        if expected := _counted(*arguments):
+            assert outcome(function, *arguments) == expected
+
+
+def test_a_step_that_is_never_added_may_be_poison():
+    function = lowered(COUNTING.format(0).replace("%step = arith.constant 0", "%step = ub.poison"))
+    assert [outcome(function, 5, 5), outcome(function, 4, 5)] == [[5, 0], Fault.POISON_USE]
+
+
+def test_nested_counters_that_can_wrap_do_not_double_the_code_at_each_level():
+    body = ""
+    for level in range(12):
+        body = f"""%r{level} = scf.while (%i{level} = %end) : (i8) -> i8 {{
+          %go{level} = arith.cmpi slt, %i{level}, %start : i8
+          scf.condition(%go{level}) %i{level} : i8
+        }} do {{
+        ^bb0(%j{level}: i8):
+          {body}
+          %next{level} = arith.addi %j{level}, %step : i8
+          scf.yield %next{level} : i8
+        }}"""
+    text = f"func.func @f(%start: i8, %end: i8, %step: i8) {{\n{body}\nreturn\n}}"
+    assert sum(isinstance(each, Loop | While) for each in walk(lowered(text).body)) < 12 * 12
 
 
 def test_a_counter_below_a_dimension_cannot_wrap():
@@ -315,3 +356,27 @@ def test_a_callee_is_inlined_and_its_stack_ends():
 def test_recursion_is_unsupported():
     with pytest.raises(UnsupportedError, match="recursive call of @f"):
         lowered("func.func @f() {\ncall @f() : () -> ()\nreturn\n}")
+
+
+INDIRECT = """func.func @twice(%x: i8) -> i8 {
+  %r = arith.addi %x, %x : i8
+  return %r : i8
+}
+func.func @apply(%g: (i8) -> i8, %x: i8) -> i8 {
+  %r = func.call_indirect %g(%x) : (i8) -> i8
+  return %r : i8
+}"""
+
+
+def test_an_indirect_call_of_a_constant_is_inlined():
+    caller = """func.func @f(%x: i8) -> i8 {
+      %g = func.constant @twice : (i8) -> i8
+      %r = func.call @apply(%g, %x) : ((i8) -> i8, i8) -> i8
+      return %r : i8
+    }"""
+    assert outcome(f"{INDIRECT}\n{caller}", 21) == 42
+
+
+def test_a_call_of_an_argument_is_unsupported():
+    with pytest.raises(UnsupportedError, match="chosen at run time"):
+        lowered(INDIRECT)

@@ -109,10 +109,18 @@ def test_fast_stands_for_every_flag():
     assert add.flags == {"reassoc", "contract", "nsz", "arcp", "afn", "nnan", "ninf"}
 
 
-def test_an_unknown_attribute_is_not_ignored():
-    with pytest.raises(UnsupportedError, match="'saturating' may change the meaning"):
-        lowered(one_op("arith.addi %a, %a {saturating} : i8", "i8", "i8"))
-    assert outcome(one_op("arith.addi %a, %a {my.hint = 1} : i8", "i8", "i8"), 2) == 4
+@pytest.mark.parametrize(
+    "op",
+    ["arith.addi %a, %a {roundingmode = 1} : i8", '"arith.addi"(%a, %a) <{saturating}> : (i8, i8) -> i8'],
+)
+def test_an_attribute_that_a_release_may_declare_is_not_ignored(op):
+    with pytest.raises(UnsupportedError, match="may change the meaning"):
+        lowered(one_op(op, "i8", "i8"))
+
+
+@pytest.mark.parametrize("name", ["my.hint", "__marker__", "broadcastDims", "doc"])
+def test_a_discardable_attribute_is_ignored(name):
+    assert outcome(one_op(f"arith.addi %a, %a {{{name} = 1}} : i8", "i8", "i8"), 2) == 4
 
 
 @pytest.mark.parametrize(

@@ -56,6 +56,34 @@ EXAMPLES = {
         ([3, 4], 0, [3, 4]),
         ([3, 4], 1, STALE),
     ),
+    "a tensor is used earlier in the loop that writes its buffer": example(
+        "%t: tensor<2xi32>, %n: index, %last: index",
+        """scf.for %i = %c0 to %n step %c1 {
+             scf.for %j = %c0 to %c2 step %c1 {
+               %x = tensor.extract %t[%j] : tensor<2xi32>
+             }
+             %now = arith.cmpi eq, %i, %last : index
+             scf.if %now {
+               %m = bufferization.to_buffer %t : tensor<2xi32> to memref<2xi32>
+               memref.store %pad, %m[%c0] : memref<2xi32>
+             }
+           }""",
+        ([3, 4], 3, 2, ()),
+        ([3, 4], 3, 1, STALE),
+    ),
+    "a tensor is used earlier in the loop that deallocates it": example(
+        "%n: index, %last: index",
+        """%t = bufferization.alloc_tensor() : tensor<2xi32>
+           scf.for %i = %c0 to %n step %c1 {
+             %m = bufferization.to_buffer %t : tensor<2xi32> to memref<2xi32>
+             %now = arith.cmpi eq, %i, %last : index
+             scf.if %now {
+               bufferization.dealloc_tensor %t : tensor<2xi32>
+             }
+           }""",
+        (3, 2, ()),
+        (3, 1, STALE),
+    ),
     "a read-only buffer with a layout": example(
         "%t: tensor<2xi32>, %write: i1",
         """%m = bufferization.to_buffer %t read_only : tensor<2xi32> to memref<2xi32, strided<[3], offset: 1>>

@@ -330,4 +330,4 @@ def test_invalid(line, message):
 
 
 def test_an_attribute_that_is_not_known_is_not_ignored():
-    check_unsupported("", "%r = tensor.empty() {zeroed} : tensor<2xi32>", "'zeroed' may change the meaning")
+    check_unsupported("", "%r = tensor.empty() {value} : tensor<2xi32>", "'value' may change the meaning")
