@@ -68,8 +68,8 @@ def out_of_place(op: Operation) -> list[int]:
     """The positions of the tensor operands that the op's annotation marks `"false"`."""
     tensors = [at for at, value in enumerate(op.operands) if isinstance(value.type, TensorType)]
     if ANNOTATION not in op.attributes:
-        # The custom form of `vector.mask` drops its terminator's attributes.
-        if tensors and op.name != "vector.yield":
+        # `vector.mask` does not print its terminator's attributes, and older releases do not mark a return.
+        if tensors and op.name not in ("vector.yield", "func.return"):
             raise UnsupportedError(f"{op.name} has tensor operands, but no {ANNOTATION}", op.origin)
         return []
     marks = [each.value for each in op.items(ANNOTATION, StringAttr) if each.value != "none"]

@@ -47,11 +47,21 @@ def _within(accesses: Accesses, allocation: Allocation) -> Iterator[Conflict]:
             yield Conflict(doubtful, each.second, each.relation)
         return
     for read in reads if writes else ():
-        yield from _last_writers(accesses, read, writes)
+        yield from _last_writers(accesses, read, writes)[0]
     for write in () if flow_only else writes:
-        outputs = list(_last_writers(accesses, write, writes))
+        outputs, complete = _last_writers(accesses, write, writes)
         yield from outputs
-        yield from filter(None, (_anti(accesses, read, write, outputs) for read in reads))
+        for read in reads:
+            # In a buffer that is reused many times, this settles most reads without asking isl.
+            hidden = complete and all(_always_precedes(read, each.first) for each in outputs)
+            if not hidden and (anti := _anti(accesses, read, write, outputs)):
+                yield anti
+
+
+def _always_precedes(first: Touch, second: Touch) -> bool:
+    assert first.allocation
+    in_one_run = common_depth(first.site, second.site) <= first.allocation.shared_depth
+    return in_one_run and first.site.order < second.site.order
 
 
 def _holds_values(allocation: Allocation) -> bool:
@@ -61,18 +71,23 @@ def _holds_values(allocation: Allocation) -> bool:
     return isinstance(made, Allocate) and made.storage is Storage.VALUE and not is_buffer
 
 
-def _last_writers(accesses: Accesses, touch: Touch, writes: list[Touch]) -> Iterator[Conflict]:
+def _last_writers(accesses: Accesses, touch: Touch, writes: list[Touch]) -> tuple[list[Conflict], bool]:
+    """Also says whether every instance has one."""
     model, site = accesses.model, touch.site
     assert touch.allocation
     cells = model.places.access(site).cells[touch.allocation]
     relations: dict[Touch, isl.Map] = {}
     sources = {each.site: each for each in writes}
-    for write, found in model.dataflow.last_writers(touch.allocation, cells, site.scope, site.position)[0]:
+    writers, unwritten = model.dataflow.last_writers(touch.allocation, cells, site.scope, site.position)
+    for write, found in writers:
         source, relation = sources[write.site], outer_domain(found, site.scope.depth).reverse()
         relations[source] = relations[source].union(relation) if source in relations else relation
-    for source, relation in relations.items():
-        if accesses.is_possible(relation):
-            yield Conflict(source, touch, accesses.in_values(relation, source.site, site))
+    conflicts = [
+        Conflict(source, touch, accesses.in_values(relation, source.site, site))
+        for source, relation in relations.items()
+        if accesses.is_possible(relation)
+    ]
+    return conflicts, unwritten is None
 
 
 def _anti(accesses: Accesses, read: Touch, write: Touch, outputs: list[Conflict]) -> Conflict | None:

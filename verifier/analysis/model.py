@@ -113,6 +113,8 @@ class Dependences:
     dependences: tuple[Dependence, ...]
     nests: tuple[Nest, ...]
     fusions: tuple[Fusion, ...]
+    defined_on: str | None
+    """The sizes for which the answers hold, unless those are all sizes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -158,7 +160,8 @@ class Returned:
 
 @dataclass(frozen=True, slots=True)
 class Buffers:
-    out_of_place: tuple[OutOfPlace, ...] = ()
+    out_of_place: tuple[OutOfPlace, ...] | None = None
+    """`None` for bufferized code, which has the other three instead."""
     allocations: tuple[Allocated, ...] = ()
     copies: tuple[Copied, ...] = ()
     results: tuple[Returned, ...] = ()

@@ -40,11 +40,15 @@ class Savings:
         found = {(op, at): _entry((op, at)) for op in ops for at in out_of_place(op)}
         yield tuple(found.values())
         affected = self._with_callers(function)
+        if found and (wrong := self._decide(affected[1:], [], (deadline - time.monotonic()) / 2)):
+            why = f"a caller is not proved as it stands ({wrong.verdict})"
+            yield tuple(replace(each, why=why) for each in found.values())
+            return
         waiting = [list(found)] if found else []
         while waiting and time.monotonic() < deadline:
             group = waiting.pop()
             outcome = self._decide(affected, group, (deadline - time.monotonic()) / 2)
-            if outcome.verdict is Verdict.PROVED:
+            if outcome is None:
                 self._overruled.update(group)
                 found.update({each: replace(found[each], status="needless", why="") for each in group})
             elif len(group) > 1:
@@ -66,7 +70,8 @@ class Savings:
             affected += [each for each in callees if callee.op in callees[each] and each not in affected]
         return affected
 
-    def _decide(self, affected: list[SourceFunction], group: list[Operand], seconds: float) -> Outcome:
+    def _decide(self, affected: list[SourceFunction], group: list[Operand], seconds: float) -> Outcome | None:
+        """The first outcome that is no proof, with the group in place."""
         options = self._options
         for function in affected:
             try:
@@ -79,8 +84,8 @@ class Savings:
                 decide(assume(pair, frozenset(options.assume)), frozenset(), seconds / len(affected))
             )
             if outcome.verdict is not Verdict.PROVED:
-                break
-        return outcome
+                return outcome
+        return None
 
 
 def _guarded(function: SourceFunction, pair: Pair) -> Pair:

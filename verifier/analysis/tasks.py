@@ -15,12 +15,14 @@ from semantics.source import SourceFunction
 from semantics.syntax.types import MemRefType
 from verifier.analysis.accesses import Accesses
 from verifier.analysis.buffers import BufferUse
+from verifier.analysis.decisions import is_annotated
 from verifier.analysis.dependences import dependences
 from verifier.analysis.model import Buffers, Dependences
-from verifier.analysis.modelling import memref_keys, model_of
+from verifier.analysis.modelling import memref_keys, model_despite_races, model_of
 from verifier.analysis.nests import Nests
 from verifier.analysis.report import Analysed, Request
-from verifier.job import ANNOTATION, Options, UserError
+from verifier.analysis.savings import Savings
+from verifier.job import Options, UserError
 from verifier.proof.budget import NoAnswerError, modelling
 from verifier.report.model import Failure, FunctionId
 from verifier.worker.protocol import Limit
@@ -38,9 +40,10 @@ def find_dependences(request: Request) -> Iterator[Message]:
 
     def analyse(function: SourceFunction) -> Iterator[Dependences]:
         with modelling(options.timeout):
-            accesses = Accesses(model_of(_lowered(function, options), (), frozenset()))
+            accesses = Accesses(model_despite_races(_lowered(function, options)))
             nests = Nests(accesses, no_alias=no_alias)
-            found = Dependences(dependences(accesses, no_alias=no_alias), nests.nests(), nests.fusions())
+            direct, sizes = dependences(accesses, no_alias=no_alias), accesses.model.context.describe()
+            found = Dependences(direct, nests.nests(), nests.fusions(), sizes)
         yield found
 
     yield Limit(options.setup_timeout)
@@ -52,21 +55,18 @@ def list_buffers(request: Request) -> Iterator[Message]:
     options = request.options
     yield Limit(options.setup_timeout)
     functions = [each for each in parse(request.program, options).functions if each.has_body]
-    annotated = {each for each in functions if any(ANNOTATION in op.attributes for op in each.op.walk())}
-    if annotated:
-        from verifier.analysis.savings import Savings
-
-        savings = Savings(functions, options)
+    annotated = {each for each in functions if is_annotated(each)}
+    savings = Savings(functions, options)
 
     def is_wanted(function: SourceFunction) -> bool:
         """A decision can only be called needless where the others are right."""
         return _identity(function) in request.proved if function in annotated else _has_memrefs(function)
 
     def analyse(function: SourceFunction) -> Iterator[Buffers]:
-        if function in annotated:
-            yield from map(Buffers, savings.of(function, time.monotonic() + options.timeout))
-            return
         with modelling(options.timeout):
+            if function in annotated:
+                yield from map(Buffers, savings.of(function, time.monotonic() + options.timeout))
+                return
             lowered = _lowered(function, options)
             observed = [
                 each.key for each in lowered.parameters if each.passing in (Passing.MEMREF, Passing.GLOBAL)

@@ -17,8 +17,10 @@ from verifier.analysis.model import (
 from verifier.analysis.report import ANALYSED, Analysed, Analysis, Audit
 from verifier.report.model import Report
 from verifier.report.terminal import paint, printable, terminal_report
+from verifier.report.wording import clipped
 
 _LABEL_WIDTH = 11
+_LONGEST_CONDITION = 400
 _FATES = {
     "freed": "freed",
     "returned": "returned",
@@ -61,6 +63,8 @@ def _function(function: Analysed, colour: bool) -> Iterator[str]:
     match function.findings:
         case Dependences() as found:
             lines += _dependences(found)
+        case Buffers(out_of_place=tuple() as operands):
+            lines += list(_out_of_place(operands)) or [("copies", "every operand is in place")]
         case Buffers() as found:
             lines += list(_buffers(found)) or [("buffers", "nothing is allocated or copied")]
     if function.failure:
@@ -84,6 +88,8 @@ def _dependences(found: Dependences) -> Iterator[Line]:
         yield from _nest(nest)
     for fusion in found.fusions:
         yield from _fusion(fusion)
+    if found.defined_on:
+        yield "defined on", clipped(found.defined_on, _LONGEST_CONDITION)
 
 
 def dependence_label(dependence: Dependence) -> str:
@@ -148,7 +154,6 @@ def _size(size: int | None) -> str:
 
 
 def _buffers(found: Buffers) -> Iterator[Line]:
-    yield from _out_of_place(found.out_of_place)
     for made in found.allocations:
         size = _size(made.bytes) + " in a loop" * made.in_loop
         yield (

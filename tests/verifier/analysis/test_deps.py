@@ -1,5 +1,6 @@
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -146,6 +147,22 @@ def test_what_depends_on_data_is_approximate(body):
 )
 def test_calls_and_frees_keep_their_order(body, parallel):
     assert findings(in_loop(f"%a: {V}", body)).nests[0].loops[0].parallel.legal == parallel
+
+
+@pytest.mark.parametrize("bound", ["%n", "%c2"])
+def test_a_loop_that_is_declared_parallel_is_not_taken_at_its_word(bound):
+    head = f"%c2 = arith.constant 2 : index\n scf.parallel (%i) = (%c0) to ({bound}) step (%c1)"
+    found = findings(in_loop(f"%a: {V}", f"memref.store %x, %a[%c0] : {V}", head))
+    assert found.nests[0].loops[0].parallel.witness.second.iteration == (("%i", 1),)
+    assert "dim(arg2, 0)" in found.defined_on
+
+
+def test_the_callers_process_stays_light():
+    script = f"""import sys, verifier
+program = verifier.Program({two_loops()!r})
+assert "fuse" in str(verifier.find_dependences(program)) and verifier.audit_inplace(program).to_json()
+print(sorted({{"numpy", "lark", "islpy", "z3"}} & set(sys.modules)))"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
 
 
 def test_graphviz_keeps_names_as_text(prove):

@@ -139,6 +139,9 @@ def test_a_caller_may_need_the_copy():
     }}""")
     audit, found = audited(f"{TILED}\n{caller}")
     assert (audit.verdict, found.out_of_place[0].status) == (Verdict.PROVED, "needed")
+    clobbering = caller.replace("return", marked(f"%u = tensor.insert %x into %a[%n] <n t n> : {T}\n return"))
+    audit, found = audited(f"{TILED}\n{clobbering}")
+    assert (audit.verdict, found.out_of_place[0].status) == (Verdict.REFUTED, "unknown")
 
 
 def test_a_loop_copies_a_yielded_buffer_that_is_not_its_own():
@@ -157,6 +160,10 @@ def test_what_is_not_modelled_is_unknown():
         audit, _ = audited(function(f"%u = {op}\n return <t> %u : {T}"))
         assert (audit.exit_status, audit.decisions.functions[0].reason) == (3, "unsupported")
     assert audited(function(f"%u = arith.negf %a <f> : {T}\n return <t> %u : {T}"))[0].exit_status == 0
+
+
+def test_older_releases_do_not_mark_the_return():
+    assert audited(TILED.replace(marked("return <t>"), "return"))[0].verdict is Verdict.PROVED
 
 
 def test_a_malformed_annotation_is_an_error(prove):
