@@ -130,6 +130,7 @@ class Reader:
                     self.form(constraint.get_aff())
                 )
                 for constraint in case.get_constraints()
+                if not constraint.is_div_constraint()
             ]
             cases.append(forms.join(True, parts))
         return forms.join(False, cases)

@@ -39,7 +39,13 @@ class Floor:
     high: int
 
     def __str__(self) -> str:
-        return f"floor(({self.dividend}) / {self.divisor})"
+        return f"({self.spelled('//')})"
+
+    def spelled(self, operator: str) -> str:
+        plain = (
+            self.dividend.terms[0][1] == 1 and len(self.dividend.terms) == 1 and not self.dividend.constant
+        )
+        return f"{self.dividend if plain else f'({self.dividend})'} {operator} {self.divisor}"
 
 
 @dataclass(frozen=True)
@@ -209,11 +215,22 @@ class Constraint:
     exact: bool = False
 
     def __str__(self) -> str:
-        left = Form(tuple(term for term in self.form.terms if term[1] > 0))
-        right = left - self.form
+        form = _with_remainders(self.form)
+        left = Form(tuple(term for term in form.terms if term[1] > 0))
+        right = left - form
         if not left.terms:
             return f"{right - right.constant} {'==' if self.exact else '<='} {-right.constant}"
         return f"{left} {'==' if self.exact else '>='} {right}"
+
+
+def _with_remainders(form: Form) -> Form:
+    """For readers: writes `x - 8 * (x // 8)` as `x % 8`."""
+    for atom, factor in form.terms:
+        if isinstance(atom, Floor) and factor % atom.divisor == 0:
+            remainder = of(Symbol(atom.spelled("%"), 0, atom.divisor - 1))
+            shorter = form + (atom.dividend - remainder - of(atom) * atom.divisor) * (factor // atom.divisor)
+            form = shorter if len(shorter.terms) < len(form.terms) else form
+    return form
 
 
 @dataclass(frozen=True)

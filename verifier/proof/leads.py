@@ -8,12 +8,14 @@ from itertools import pairwise
 
 import islpy as isl
 
+from semantics.core.numbers import float_value
 from semantics.core.program import Loop
+from semantics.core.types import Float
 from verifier.lead import Cell, Lead
 from verifier.polyhedral import forms
 from verifier.polyhedral.context import Content, Context, Sample, Size
 from verifier.polyhedral.elementary import EVENTS
-from verifier.polyhedral.graph import Input, Node, Operation, Piece, follow
+from verifier.polyhedral.graph import Input, Literal, Node, Operation, Piece, Poison, follow
 from verifier.polyhedral.memory_safety import Hazard
 from verifier.polyhedral.model import Model
 from verifier.polyhedral.relations import IN, OUT, SET, agreeing, deepened, flattened, identity
@@ -85,9 +87,20 @@ def goal_gap(goal: OpenGoal) -> Gap:
 
 
 def _named(node: Node) -> str:
-    if isinstance(node, Input):
-        return f"an element of {node.key}" if isinstance(node.key, str) else "a constant or an overlap"
-    return str(node.origin) if node.origin else type(node).__name__.lower()
+    match node:
+        case Input(key=str() as key):
+            return f"the value of {key}" if not node.depth else f"an element of {key}"
+        case Input(key=Placement(keys)):
+            return f"an access to {keys[0]}, which may overlap another argument"
+        case Input():
+            return "an element of a constant"
+        case Literal(kind, bits=bits):
+            return f"the constant {float_value(kind, bits) if isinstance(kind, Float) else bits}"
+        case Poison():
+            return "an uninitialised value"
+        case Operation(primitive="load"):
+            return "a load from an argument that may overlap another"
+    return str(node.origin or "a value that a loop passes along")
 
 
 def goal_leads(setting: Setting, goal: OpenGoal) -> Iterator[Lead]:
