@@ -25,7 +25,7 @@ from verifier.proof.polyhedral import PolyhedralMethod
 from verifier.smt.unrolling import Proved, prove_exhaustively
 from verifier.verdict import Verdict
 
-_RUNS, _RUNS_OF_MUTANT = 8, 20
+_RUNS, _RUNS_OF_MUTANT = 9, 20
 """A proof of a mutant is the likelier to be false."""
 _ROUNDING = 1e-4
 
@@ -40,7 +40,7 @@ class Fault(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Effort:
-    seconds: float = 5.0
+    seconds: float = 3.0
     """The product's time limit."""
     second_opinion: float = 0.3
     """For each prover alone, on a pair that is known to be wrong."""

@@ -19,6 +19,7 @@ from semantics.core.types import Array, Float, Type
 from semantics.interpreter.inputs import Inputs, Placement, Rule, World
 
 _SIZES = (0, 1, 2, 3, 4, 5, 7)
+_LARGE_SIZES = (8, 9, 9, 10, 11, 13, 17, 130)
 _INDICES = (-2, -1, 0, 0, 1, 1, 2, 3, 4, 5, 6, 9)
 _FAR_INDICES = (-(2**63), 1 - 2**63, -(2**32), 130, 257, 2**31, 2**62, 2**63 - 1)
 
@@ -47,10 +48,13 @@ def trials(pair: Pair, shapes: Sequence[Shape], random: Random, *, exact: bool) 
 
 
 def _assignments(symbols: int, random: Random) -> Iterator[Sequence[int]]:
-    """Middling sizes, then 1 and 0 for each symbol, then every combination of small sizes."""
+    """Middling sizes, then 1 and 0 for each symbol, then a large one, then every combination of small sizes."""
     yield from ([random.randint(3, 5) for _ in range(symbols)] for _ in range(2))
     for edge, at in product((1, 0), range(symbols)):
         yield [edge if each == at else random.randint(2, 4) for each in range(symbols)]
+    if symbols:
+        large = [random.choice(_LARGE_SIZES), *(random.randint(1, 2) for _ in range(symbols - 1))]
+        yield random.sample(large, symbols)
     everything = list(product(_SIZES, repeat=symbols))
     while True:
         yield from random.sample(everything, len(everything))

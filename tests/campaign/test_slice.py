@@ -20,7 +20,7 @@ FAMILIES = {name: each for name, each in vars(families).items() if isinstance(ea
 
 def test_a_slice_shows_no_fault():
     tally, faults = Tally(), []
-    with Workers(1, Effort(native=0.05)) as workers:
+    with Workers(1, Effort(seconds=10, native=0.05)) as workers:
         for case, finding in workers.findings(seed=0, pairs=200):
             tally.add(case, finding)
             faults += [(case.name, finding.detail)] if finding.fault else []
