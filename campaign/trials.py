@@ -48,7 +48,7 @@ def trials(pair: Pair, shapes: Sequence[Shape], random: Random, *, exact: bool) 
 
 
 def _assignments(symbols: int, random: Random) -> Iterator[Sequence[int]]:
-    """Middling sizes, then 1 and 0 for each symbol, then a large one, then every combination of small sizes."""
+    """Middling sizes, 1 and 0 for each symbol, one large size, then every combination of small sizes."""
     yield from ([random.randint(3, 5) for _ in range(symbols)] for _ in range(2))
     for edge, at in product((1, 0), range(symbols)):
         yield [edge if each == at else random.randint(2, 4) for each in range(symbols)]
