@@ -37,12 +37,12 @@ class Arithmetic:
         if not self._holds(forms.inside(form, kind.lowest, kind.highest)):
             self._indices.wrapped = True
             form = (form - kind.lowest) % (1 << kind.width) + kind.lowest
-        return forms.narrowed(form, kind.lowest, kind.highest)
+        return self._domain.narrowed(form, kind.lowest, kind.highest)
 
     def _unsigned(self, form: Form, kind: Int) -> Form:
         nonnegative = forms.nonnegative(form)
         if self._holds(nonnegative):
-            return forms.narrowed(form, 0, kind.highest)
+            return self._domain.narrowed(form, 0, kind.highest)
         self._indices.wrapped = True
         return forms.choice(nonnegative, form, form + (1 << kind.width))
 

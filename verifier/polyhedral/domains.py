@@ -59,6 +59,14 @@ class Domain:
     def where(self, condition: Condition) -> isl.Set:
         return self.points.intersect(self.convert.set(condition, len(self.counters)))
 
+    def narrowed(self, form: Form, low: int, high: int) -> Form:
+        """The form, known to lie in this interval on every instance.
+
+        A form without counters can leave its block, so its interval must hold throughout the function.
+        """
+        leaves = isinstance(self.outer, Domain) and not form.counters
+        return form if leaves else forms.narrowed(form, low, high)
+
 
 class Domains:
     def __init__(self, model: Model) -> None:
@@ -121,9 +129,9 @@ class Domains:
             counters.append(counter)
             for fact in (forms.nonnegative(value - lower), forms.nonnegative(upper - value - 1)):
                 facts.update(conjuncts(fact))
-            self.loop_variables[axis.variable] = forms.narrowed(
-                value, lower.low, max(lower.low, upper.high - 1)
-            )
+            if value.counters:
+                value = forms.narrowed(value, lower.low, max(lower.low, upper.high - 1))
+            self.loop_variables[axis.variable] = value
         condition = forms.join(True, conditions)
         return Domain(outer, outer.convert, tuple(counters), condition, frozenset(facts), outer.guards)
 

@@ -11,7 +11,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import product
 
 from semantics.core.expressions import Expr, Var, all_of, at_most, below, negation
 from semantics.core.program import (
@@ -40,8 +39,8 @@ from semantics.core.program import (
     UnsupportedError,
     While,
 )
-from semantics.core.traversal import rename, results, walk, with_blocks
-from semantics.core.types import BOOL, Array, Opaque, Type, holds_arrays
+from semantics.core.traversal import walk, with_blocks
+from semantics.core.types import BOOL, Array, Opaque, holds_arrays
 
 FUEL = Var(name="iterations")
 WORLD = Opaque("the outside world")
@@ -237,77 +236,3 @@ class _Rewriter:
 
 def _like(values: tuple[Var, ...]) -> tuple[Var, ...]:
     return tuple(Var(value.type, value.name) for value in values)
-
-
-_MOST_UNROLLED = 16
-
-
-def unroll_bookkeeping(function: Function) -> Function:
-    """Unrolls the short loops over integers of a function that compares addresses.
-
-    Which buffer such code frees is then a function of the loop counters, not the outcome of a recurrence.
-    """
-    if not any(
-        isinstance(each, Inspect) and each.property is Property.ADDRESS for each in walk(function.body)
-    ):
-        return function
-    return replace(function, body=_unrolled(function.body))
-
-
-def _unrolled(block: Block) -> Block:
-    statements: list[Statement] = []
-    names: dict[Var, Expr] = {}
-    for original in block.statements:
-        statement = rename(original, names) if names else original
-        points = _short_range(statement) if isinstance(statement, Loop) else None
-        if points is None or not isinstance(statement, Loop):
-            statements.append(with_blocks(statement, _unrolled))
-            continue
-        state = statement.initial
-        for point in points:
-            counters = [Var(axis.variable.type) for axis in statement.axes]
-            statements += [Constant(statement.origin, *each) for each in zip(counters, point, strict=True)]
-            fresh: dict[Var, Expr] = {old: Var(old.type, old.name) for old in _defined(statement.body)}
-            fresh.update(zip((axis.variable for axis in statement.axes), counters, strict=True))
-            fresh.update(zip(statement.carried, state, strict=True))
-            body = rename(statement.body, fresh)
-            body = _unrolled(_with_bounds(body, dict(zip(counters, point, strict=True))))
-            statements += body.statements
-            state = body.results
-        names.update(zip(statement.results, state, strict=True))
-    return Block(tuple(statements), rename(block.results, names))
-
-
-def _with_bounds(block: Block, values: dict[Var, int]) -> Block:
-    def known(statement: Statement) -> Statement:
-        statement = with_blocks(statement, lambda inner: _with_bounds(inner, values))
-        if not isinstance(statement, Loop):
-            return statement
-        return replace(statement, axes=rename(statement.axes, values))
-
-    return Block(tuple(map(known, block.statements)), block.results)
-
-
-def _defined(block: Block) -> Iterator[Var]:
-    for statement in walk(block):
-        yield from results(statement)
-        if isinstance(statement, Loop | While):
-            yield from statement.carried
-        if isinstance(statement, Loop):
-            yield from (axis.variable for axis in statement.axes)
-
-
-def _short_range(loop: Loop) -> list[tuple[int, ...]] | None:
-    ranges = []
-    count = 1
-    for axis in loop.axes:
-        lower, upper, step = axis.lower, axis.upper, axis.step
-        if axis.parallel or not (isinstance(lower, int) and isinstance(upper, int) and isinstance(step, int)):
-            return None
-        count *= max(upper - lower, 1)
-        if step < 1 or count > _MOST_UNROLLED:
-            return None
-        ranges.append(range(lower, upper, step))
-    types: set[Type] = {value.type for each in walk(loop.body) for value in results(each)}
-    deep = sum(isinstance(each, Loop) for each in walk(loop.body)) > 2
-    return list(product(*ranges)) if types <= {BOOL, FUEL.type} and not deep else None

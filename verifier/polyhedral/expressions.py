@@ -33,7 +33,8 @@ class Expressions:
     def exact(self, expression: Expr, scope: Scope, origin: Origin) -> Source:
         """A size, a stride or an offset, which fits an index because its array exists."""
         if isinstance(expression, Term) and (form := self._model.indices.form(expression)) is not None:
-            return self._index(INDEX, forms.narrowed(form, INDEX.lowest, INDEX.highest), scope, origin)
+            form = self._model.domains.of(scope).narrowed(form, INDEX.lowest, INDEX.highest)
+            return self._index(INDEX, form, scope, origin)
         return self._at(INDEX, expression, scope, origin)
 
     def let(self, statement: Let, site: Site) -> Source:
@@ -48,9 +49,11 @@ class Expressions:
         return self._at(BOOL, expression, site.scope, site.statement.origin)
 
     def operation(self, name: str, kind: Int, scope: Scope, origin: Origin, *operands: Source) -> Source:
+        def find() -> tuple[Operand, ...]:
+            return tuple([Operand(self._model.values.settled(each, points)) for each in operands])
+
         points = self._model.domains.of(scope).points
-        found = tuple(map(Operand, operands))
-        return only(Operation(kind, points, scope.depth, origin, primitive=name, find_operands=lambda: found))
+        return only(Operation(kind, points, scope.depth, origin, primitive=name, find_operands=find))
 
     def _index(self, kind: Int, form: forms.Form, scope: Scope, origin: Origin) -> Source:
         if not form.terms:
@@ -60,11 +63,13 @@ class Expressions:
         return only(Index(kind, self._model.domains.of(scope).points, scope.depth, origin, form=form))
 
     def _interval(self, expression: Expr) -> tuple[int, int]:
-        if (form := self._model.indices.form(expression)) is not None:
-            return form.low, form.high
-        if isinstance(expression, Var):
+        form = self._model.indices.form(expression)
+        if isinstance(expression, Var) and expression in self._model.structure.scope_of:
             assert isinstance(expression.type, Int)
-            return expression.type.lowest, expression.type.highest
+            low, high = expression.type.lowest, expression.type.highest
+            return (low, high) if form is None else (max(form.low, low), min(form.high, high))
+        if form is not None:
+            return form.low, form.high
         assert isinstance(expression, Term)
         left, right = self._interval(expression.left), self._interval(expression.right)
         match expression.operator:

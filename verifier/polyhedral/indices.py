@@ -141,7 +141,7 @@ class Indices:
         if isinstance(statement, Let):
             form = self.form(statement.value)
             if form is not None and statement.affine and model.is_before and not domain.guards:
-                return forms.narrowed(form, kind.lowest, kind.highest)
+                return domain.narrowed(form, kind.lowest, kind.highest)
             return None if form is None else Arithmetic(model, domain).wrapped(form, kind)
         if isinstance(statement, Apply):
             form = self._address_test(statement, domain) or Arithmetic(model, domain).apply(statement)

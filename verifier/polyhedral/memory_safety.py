@@ -7,12 +7,14 @@ from dataclasses import dataclass
 
 import islpy as isl
 
+from semantics.core.expressions import any_of, at_most, equal
 from semantics.core.program import (
     Allocate,
     Fault,
     Free,
     Load,
     Passing,
+    Property,
     Storage,
     Store,
     Unchanged,
@@ -116,7 +118,9 @@ def _overlapping_copy(model: Model, store: Site, load: Site) -> Iterator[Hazard]
             if shared is None:
                 differing = outer_domain(to.subtract(of), depth - rank).domain()
                 instances = outer_domain(meeting, depth - rank).domain().intersect(differing)
-            elif model.overlap.copied_between(target, source) or _same_strides(target, source):
+            elif _same_strides(model, store, load) or model.overlap.copies_alike(
+                store, (target, to), (source, of)
+            ):
                 instances = races.crosswise(store, meeting, rank).domain()
             else:
                 instances = meeting.domain()
@@ -124,13 +128,16 @@ def _overlapping_copy(model: Model, store: Site, load: Site) -> Iterator[Hazard]
             yield Hazard(store, Fault.OVERLAPPING_COPY, instances, certain, overlap=(target, source))
 
 
-def _same_strides(first: Allocation, second: Allocation) -> bool:
+def _same_strides(model: Model, store: Site, load: Site) -> bool:
     """Views that are laid out alike and meet at one position are the same view."""
-    one, other = first.parameter, second.parameter
-    assert one is not None and other is not None
-    if one.strides is None or other.strides is None:
-        return one.strides == other.strides and one.shape[1:] == other.shape[1:]
-    return one.strides == other.strides and None not in one.strides
+    assert isinstance(store.statement, Store) and isinstance(load.statement, Load)
+    target, source, places = store.statement.array, load.statement.array, model.places
+    for at in range(target.array.rank):
+        strides = (places.inspect(each, Property.STRIDE, at) for each in (target, source))
+        alike = model.indices.condition(any_of(equal(*strides), at_most(places.size(target, at), 1)))
+        if alike is None or not model.indices.holds(alike, model.domains.of(store.scope)):
+            return False
+    return True
 
 
 def made_by(model: Model, site: Site, allocation: Allocation) -> isl.Map | None:
@@ -159,6 +166,10 @@ def _lifetime(model: Model, allocation: Allocation) -> Iterator[Hazard]:
         if not _may_free(allocation, site.statement):
             yield Hazard(site, Fault.INVALID_FREE, freed.domain(), certain)
             continue
+        for loop in races.parallel_accesses(model, allocation).keys() & set(site.ancestry()):
+            if allocation.depth <= loop.scope.depth:
+                # Another iteration may still be using the buffer.
+                yield Hazard(site, Fault.RACE, freed.domain(), certain=False)
         for other, _ in _meetings(model, allocation):
             for later in other.accesses:
                 in_one_run = common_depth(site, later) <= other.shared_depth

@@ -12,8 +12,8 @@ import islpy as isl
 
 from semantics.core.program import Store
 from verifier.polyhedral import races
-from verifier.polyhedral.relations import pairs
-from verifier.polyhedral.scopes import Allocation, Structure
+from verifier.polyhedral.relations import outer_domain, pairs
+from verifier.polyhedral.scopes import Allocation, Site, Structure
 
 if TYPE_CHECKING:
     from verifier.polyhedral.model import Model
@@ -80,12 +80,25 @@ class Overlap:
             self._shared[keys[::-1]] = shared.reverse() if possible else None
         return self._shared[keys]
 
-    def copied_between(self, first: Allocation, second: Allocation) -> bool:
-        """Whether *before* copies between the two arguments."""
+    def copies_alike(self, store: Site, *ends: tuple[Allocation, isl.Map]) -> bool:
+        """Whether any two pairs of cells that one run of this copy joins are also joined by one of *before*.
+
+        If the views meet at one position they then meet at all, or *before* is undefined.
+        """
         before = self._before
-        keys = {each.parameter.key for each in (first, second) if each.parameter}
-        for store, load in before.program.copies.items():
-            roots = (*before.structure.roots(store.array), *before.structure.roots(load.array))
-            if keys == {each.parameter.key for each in roots if each.parameter}:
-                return True
-        return False
+        (first, written), (second, read) = ends
+        left, right = (
+            before.structure.allocations[before.inputs[each.key].variable] for each in (first, second)
+        )
+        rest = _joined_together(store, written, read)
+        for site, mine, theirs in races.copies_between(before, left, right):
+            rest = rest.subtract(_joined_together(site, mine, theirs))
+        return not before.context.possible(rest.wrap())
+
+
+def _joined_together(store: Site, first: isl.Map, second: isl.Map) -> isl.Map:
+    assert isinstance(store.statement, Store)
+    runs = outer_domain(
+        first.flat_range_product(second), store.scope.depth - store.statement.array.array.rank
+    )
+    return runs.reverse().apply_range(runs)

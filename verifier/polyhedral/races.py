@@ -108,19 +108,26 @@ def undefined_overlaps(model: Model, first: Allocation, second: Allocation) -> I
             if left is not None and right is not None:
                 together = concurrent(loop, isl.Map.from_domain_and_range(left.domain(), right.domain()))
                 yield left.reverse().apply_range(together).apply_range(right)
+    for site, left, right in copies_between(model, first, second):
+        assert isinstance(site.statement, Store)
+        every = isl.Map.from_domain_and_range(left.domain(), right.domain())
+        yield (
+            left.reverse()
+            .apply_range(crosswise(site, every, site.statement.array.array.rank))
+            .apply_range(right)
+        )
+
+
+def copies_between(
+    model: Model, first: Allocation, second: Allocation
+) -> Iterator[tuple[Site, isl.Map, isl.Map]]:
+    """The store of each copy that is certain to join the two, either way, with the cells of each."""
     for site in (*first.accesses, *second.accesses):
         store = site.statement
         if isinstance(store, Store) and (load := model.program.copies.get(store)) is not None:
             ends = (site, model.structure.site_of[load])
             for one, another in (ends, ends[::-1]):
-                left, right = (
-                    model.places.access(one).cells.get(first),
-                    model.places.access(another).cells.get(second),
-                )
+                left = model.places.access(one).cells.get(first)
+                right = model.places.access(another).cells.get(second)
                 if left is not None and right is not None and all(is_certain(model, end) for end in ends):
-                    every = isl.Map.from_domain_and_range(left.domain(), right.domain())
-                    yield (
-                        left.reverse()
-                        .apply_range(crosswise(site, every, store.array.array.rank))
-                        .apply_range(right)
-                    )
+                    yield site, left, right

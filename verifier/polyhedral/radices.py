@@ -188,6 +188,9 @@ class Positions:
     def _remembered(self, digits: Digits) -> Expr:
         position = _position(digits)
         if len(digits) > 1:
+            if any(isinstance(part, int) for digit in digits for part in digit):
+                # Constants fold away, and what is left may also be a subscript without these digits.
+                position += self._model.indices.define(forms.number(0))
             self._digits[position] = digits
         return position
 

@@ -21,10 +21,13 @@ from semantics.core.program import (
     Let,
     Load,
     Loop,
+    Reinterpret,
     Require,
     Store,
     UnsupportedError,
+    View,
 )
+from semantics.core.traversal import operands
 from semantics.core.types import BOOL, INDEX
 from verifier.polyhedral import forms, memory_safety
 from verifier.polyhedral.domains import conjuncts
@@ -57,6 +60,8 @@ class _Statements:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._seen: set[tuple[Scope, Condition | Expr]] = set()
+        self._checked: set[tuple[Scope, Var]] = set()
+        """The variables that a check reads, and so shows not to be poison."""
 
     def all(self) -> Iterator[Hazard | Check]:
         yield from self._signature()
@@ -100,6 +105,10 @@ class _Statements:
                 yield from self._not_poison(site, value)
             case Let(value=value) if model.is_before:
                 yield from self._overflows(site, value)
+            case View(source=source) | Reinterpret(source=source):
+                for variable in operands(statement):
+                    if variable is not source and (site.scope, variable) not in self._checked:
+                        yield from self._not_poison(site, variable)
             case Load() | Store():
                 yield from self._access(site, statement)
 
@@ -136,6 +145,7 @@ class _Statements:
             return
         domain, condition = model.domains.of(site.scope), model.indices.condition(expression)
         if condition is None or (domain.guards and not model.indices.holds(condition, domain)):
+            self._checked.update((site.scope, each) for each in variables(expression))
             yield self._check(site, fault, model.values.condition(expression, site))
         elif not domain.guards:
             for part in conjuncts(condition):
@@ -158,8 +168,8 @@ class _Statements:
     def _check(self, site: Site, fault: Fault, value: Source) -> Check:
         values, domain = self._model.values, self._model.domains.of(site.scope)
         for guard in reversed(domain.guards):
-            operands = (values.condition(guard, site), value, only(values.literal(BOOL, 1)))
-            value = values.computed("select", BOOL, site.scope, site.statement.origin, *operands)
+            choice = (values.condition(guard, site), value, only(values.literal(BOOL, 1)))
+            value = values.computed("select", BOOL, site.scope, site.statement.origin, *choice)
         return Check(site, fault, value, domain.points)
 
     def _overflows(self, site: Site, expression: Expr) -> Iterator[Hazard]:

@@ -166,10 +166,21 @@ class Structure:
     def roots(self, array: Var) -> list[Allocation]:
         """The allocations that an array may be a view of."""
         if array not in self._roots:
-            seen, pending = {array: None}, [array]
-            while pending:
-                fresh = [each for each in self._flows.get(pending.pop(), ()) if each not in seen]
-                seen.update(dict.fromkeys(fresh))
-                pending += fresh
-            self._roots[array] = [self.allocations[each] for each in seen if each in self.allocations]
+            found = map(self.allocations.get, self._ancestors(array))
+            self._roots[array] = [each for each in found if each is not None]
         return self._roots[array]
+
+    def may_be_shifted(self, array: Var) -> bool:
+        """Whether the array's aligned pointer may differ from that of its allocation."""
+        makers = (
+            self.definition[each].statement for each in self._ancestors(array) if each in self.definition
+        )
+        return any(isinstance(each, Reinterpret) and each.byte_shift not in (None, 0) for each in makers)
+
+    def _ancestors(self, array: Var) -> list[Var]:
+        seen, pending = {array: None}, [array]
+        while pending:
+            fresh = [each for each in self._flows.get(pending.pop(), ()) if each not in seen]
+            seen.update(dict.fromkeys(fresh))
+            pending += fresh
+        return list(seen)

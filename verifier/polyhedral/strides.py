@@ -82,7 +82,7 @@ def _defined_as(model: Model, expression: Expr) -> Expr:
     form = model.indices.form(expression)
     if form is not None and not form.terms:
         return form.constant
-    if form is not None and form.pieces == 1 and not any(each.high > INDEX.highest for each in form.symbols):
+    if form is not None and all(_is_plain(atom) for atom, _ in form.terms):
         return expression
     match site.statement:
         case Let(value=value):
@@ -90,3 +90,7 @@ def _defined_as(model: Model, expression: Expr) -> Expr:
         case Apply(primitive="addi" | "muli" as name, operands=(left, right), flags=flags) if not flags:
             return left + right if name == "addi" else left * right
     return expression
+
+
+def _is_plain(atom: forms.Atom) -> bool:
+    return isinstance(atom, forms.Counter | forms.Symbol) and atom.high <= INDEX.highest

@@ -123,16 +123,16 @@ class Values:
                 pending = Pending(variable.type, points, scope.depth, variable=variable)
                 self._sources[variable] = only(pending)
                 self._open.add(variable)
-                found = self._settled(self._derive(variable, scope, points), points)
+                found = self.settled(self._derive(variable, scope, points), points)
                 self._open.remove(variable)
                 self._sources[variable] = self._without_cycle(pending, found)
         source = self._sources[variable]
         if any(isinstance(node, Pending) for node, _ in source):
-            source = self._settled(source, self._points(self._model.structure.scope_of[variable]))
+            source = self.settled(source, self._points(self._model.structure.scope_of[variable]))
             self._sources[variable] = source
         return source
 
-    def _settled(self, source: Source, points: isl.Set) -> Source:
+    def settled(self, source: Source, points: isl.Set) -> Source:
         """Replaces the pending nodes whose variables now have a source."""
         ready = [isinstance(node, Pending) and node.variable not in self._open for node, _ in source]
         if not any(ready):
@@ -161,7 +161,7 @@ class Values:
             return resolved
 
         def operands() -> tuple[Operand, ...]:
-            return (Operand(self._settled(source, pending.domain)),)
+            return (Operand(self.settled(source, pending.domain)),)
 
         return only(
             Operation(pending.type, pending.domain, pending.depth, primitive="copy", find_operands=operands)
@@ -201,7 +201,8 @@ class Values:
 
     def _operation(self, site: Site, result: Var, name: str, operands: Iterable[Var | Source]) -> Operation:
         def find() -> tuple[Operand, ...]:
-            return tuple([Operand(self.source(each) if isinstance(each, Var) else each) for each in operands])
+            sources = [self.source(each) if isinstance(each, Var) else each for each in operands]
+            return tuple([Operand(self.settled(each, self._points(site.scope))) for each in sources])
 
         statement, scope = site.statement, site.scope
         flags = statement.flags if isinstance(statement, Apply) else frozenset()
@@ -307,6 +308,8 @@ class Values:
 
     def _inspect(self, statement: Inspect, site: Site) -> Source:
         if statement.property is Property.ADDRESS:
+            if self._model.structure.may_be_shifted(statement.array):
+                raise UnsupportedError("the pointer of a view of bytes is used", statement.origin)
             return self.address(statement.array)
         pieces: list[Piece] = []
         for piece in self.source(statement.array):

@@ -7,8 +7,8 @@ to another argument that may overlap this one.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -29,7 +29,6 @@ from verifier.polyhedral.relations import (
     identity,
     outer_domain,
     outer_range,
-    pairs,
     union,
 )
 from verifier.polyhedral.scopes import Allocation, Scope, Site
@@ -53,11 +52,9 @@ class Write:
 
 @dataclass(frozen=True, slots=True)
 class Placement:
-    """The input that says where in memory a cell of each of these arguments lies."""
+    """The input that says where a cell of the first argument lies, in memory or among those of the second."""
 
     keys: tuple[str, ...]
-    rank: int
-    """Of the first argument."""
 
 
 def is_read_only(model: Model, allocation: Allocation) -> bool:
@@ -66,7 +63,7 @@ def is_read_only(model: Model, allocation: Allocation) -> bool:
 
 
 def placement(cells: isl.Map, *arguments: Allocation) -> Source:
-    key = Placement(tuple(each.key for each in arguments), arguments[0].variable.array.rank)
+    key = Placement(tuple(each.key for each in arguments))
     return ((Input(WORLD, cells.range(), cells.dim(OUT), key=key), cells),)
 
 
@@ -75,6 +72,8 @@ class Writes:
         self._model = model
         self._sites: dict[Allocation, dict[Scope, list[Site]]] = {}
         self._writes: dict[tuple[Site, Allocation], list[Write]] = {}
+        self._ignoring: dict[tuple[Allocation, Allocation], Allocation] = {}
+        self._views: dict[Allocation, tuple[Allocation, Allocation]] = {}
         self.memory = Allocation(Var(Array(WORLD, 0), "the arguments' memory"), None, None)
         """One cell for the state of all the arguments that may overlap, where they are lumped together."""
 
@@ -120,18 +119,26 @@ class Writes:
                     cells = cells.subtract(source.cells[target])
             if cells.is_empty():
                 continue
-            if target is not allocation:
-                yield from self._foreign(site, store, cells, target, allocation)
+            argument, ignored = self._views.get(allocation, (allocation, None))
+            if allocation is self.memory:
+                yield from self._lumped_store(site, store, cells, target)
+            elif target is not argument:
+                yield from () if target is ignored else self._overlay(site, cells, target, argument)
             elif access.dynamic:
                 yield self._scatter(site, store, cells, allocation)
             else:
                 yield Write(site, cells, lambda: model.values.source(store.value))
 
     def _choice(
-        self, site: Site, name: str, kind: Type, cells: isl.Map, operands: Callable[[], list[Source]]
+        self,
+        site: Site,
+        name: str,
+        kind: Type,
+        cells: isl.Map,
+        operands: Callable[[], Sequence[Source | Operand]],
     ) -> Write:
         def find() -> tuple[Operand, ...]:
-            return tuple(map(Operand, operands()))
+            return tuple(each if isinstance(each, Operand) else Operand(each) for each in operands())
 
         node = Operation(
             kind, cells.domain(), cells.dim(IN), site.statement.origin, primitive=name, find_operands=find
@@ -175,36 +182,55 @@ class Writes:
 
         return self._choice(site, "scatter", store.value.type, cells, operands)
 
-    def _foreign(
-        self, site: Site, store: Store, written: isl.Map, target: Allocation, allocation: Allocation
+    def _lumped_store(
+        self, site: Site, store: Store, written: isl.Map, target: Allocation
     ) -> Iterator[Write]:
-        """A store to `target`, as seen in an argument that may overlap it, or in the memory of them all."""
-        depth, access, overlap = site.scope.depth, self._model.places.access(site), self._model.overlap
-        if allocation is self.memory and overlap.includes(target):
-            shared, seen = outer_range(identity(written.range()), 0), [target]
-        elif (found := overlap.shared_cells(target, allocation)) is not None:
-            shared, seen = found, [target, allocation]
-        else:
+        """The memory of all the arguments after a store is a function of the store and of that memory before."""
+        depth, access = site.scope.depth, self._model.places.access(site)
+        if not self._model.overlap.includes(target):
             return
-        reached = written.apply_range(shared)
-        if access.dynamic:
-            if access.subscripts is None:
-                raise UnsupportedError("a store at a position that depends on data may overlap", store.origin)
-            for position in range(depth, written.dim(IN)):
-                written = written.fix_val(IN, position, 0)
-            written = outer_domain(written, depth)
-            reached = pairs(written.domain(), shared.range())
-        if reached.is_empty():
+        if access.dynamic and access.subscripts is None:
+            raise UnsupportedError("a store at a position that depends on data may overlap", store.origin)
+        for position in range(depth, written.dim(IN)):
+            written = written.fix_val(IN, position, 0)
+        written = outer_domain(written, depth)
+        cells = outer_range(written, 0)
+
+        def operands() -> list[Source]:
+            return [placement(written, target), *self._update(site, store, self.memory, cells)]
+
+        yield self._choice(site, f"store {_dynamic_dimensions(access, depth)}", WORLD, cells, operands)
+
+    def _overlay(
+        self, site: Site, written: isl.Map, target: Allocation, argument: Allocation
+    ) -> Iterator[Write]:
+        """A store to `target`, as seen in an argument that may overlap it.
+
+        A cell then holds whatever it shares with the cells of `target` as they are now, and otherwise what it
+        held before stores to `target` began. The order of those stores plays no part.
+        """
+        model = self._model
+        if (shared := model.overlap.shared_cells(target, argument)) is None:
+            return
+        if (reached := outer_domain(written, site.scope.depth).apply_range(shared)).is_empty():
             return
         cells = _per_cell(reached)
 
-        def operands() -> list[Source]:
-            both = outer_range(identity(cells.domain()), depth).apply_range(written).flat_range_product(cells)
-            return [placement(both, *seen), *self._update(site, store, allocation, cells)]
+        def operands() -> list[Source | Operand]:
+            earlier = self._without(argument, target)
+            old = model.dataflow.read(earlier, cells, site.scope, site.position, _element(argument))
+            others = _per_cell(cells.apply_range(shared.reverse()))
+            now = model.dataflow.read(target, others, site.scope, site.position + 1, _element(target))
+            return [placement(cells, argument, target), old, Operand(now, others.domain())]
 
-        yield self._choice(
-            site, f"overlay {_dynamic_dimensions(access, depth)}", _element(allocation), cells, operands
-        )
+        yield self._choice(site, "overlay", _element(argument), cells, operands)
+
+    def _without(self, argument: Allocation, ignored: Allocation) -> Allocation:
+        """The argument as it would be if no store to `ignored` reached it."""
+        if (argument, ignored) not in self._ignoring:
+            view = self._ignoring[argument, ignored] = replace(argument)
+            self._views[view] = (argument, ignored)
+        return self._ignoring[argument, ignored]
 
 
 def _dynamic_dimensions(access: Access, depth: int) -> list[int]:

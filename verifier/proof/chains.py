@@ -11,7 +11,7 @@ from semantics.core.expressions import Var
 from semantics.core.program import Apply, Load
 from verifier.polyhedral.graph import Input, Literal, Node, Operation, follow
 from verifier.polyhedral.model import Model
-from verifier.polyhedral.relations import OUT, identity, pairs
+from verifier.polyhedral.relations import OUT, identity, pairs, union
 from verifier.proof.claims import Claim, Setting
 from verifier.proof.proposals import SameReads, widened
 from verifier.proof.reordering import (
@@ -25,6 +25,7 @@ from verifier.proof.reordering import (
 )
 
 _MOST_LINKS = 40
+_MOST_PRUNINGS = 2
 
 
 def reorderings(setting: Setting, claim: Claim) -> Iterator[Reorder]:
@@ -93,7 +94,21 @@ def _chain(setting: Setting, root: Node, instances: isl.Set, nodes: list[Operati
                     reached = reached.intersect(node.domain.lex_ge_set(node.domain))
             links[node] = reached.coalesce()
             pending.append(node)
-    return Chain(setting, root, instances, links)
+    chain = Chain(setting, root, instances, links)
+    for _ in range(_MOST_PRUNINGS):
+        if chain.terms is not None:
+            break
+        chain = Chain(setting, root, instances, _consumed(chain))
+    return chain
+
+
+def _consumed(chain: Chain) -> dict[Operation, isl.Map]:
+    """Leaves out the links that widening added and nothing uses, such as masked-off lanes."""
+    used: dict[Node, list[isl.Map]] = {chain.root: [identity(chain.instances)]}
+    for link, members in chain.links.items():
+        for _, piece in link.pieces():
+            used.setdefault(piece[0], []).append(follow(members, piece))
+    return {link: members.intersect(union(used[link])).coalesce() for link, members in chain.links.items()}
 
 
 def _bijections(

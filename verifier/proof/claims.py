@@ -10,9 +10,21 @@ from pathlib import Path
 import islpy as isl
 
 from semantics.core.primitives import POISON_FLAGS, PRIMITIVES
+from semantics.core.program import Apply
+from semantics.core.types import Float
 from verifier.polyhedral.context import Context
 from verifier.polyhedral.elementary import WORLD
-from verifier.polyhedral.graph import Literal, Node, Operation, Piece, Poison, Reference, Source, follow
+from verifier.polyhedral.graph import (
+    Literal,
+    Node,
+    Operation,
+    Pending,
+    Piece,
+    Poison,
+    Reference,
+    Source,
+    follow,
+)
 from verifier.polyhedral.model import Model
 
 
@@ -51,6 +63,16 @@ class Setting:
         """To claim that this refines a value is to claim that the value is poison."""
         return Poison(WORLD, self.after.domains.of(self.after.structure.top).points, 0)
 
+    @cached_property
+    def shows_nan_bits(self) -> bool:
+        """Whether *before* can tell NaNs apart. Claims must then keep the bits of a NaN that is only moved."""
+        return any(
+            isinstance(each := site.statement, Apply)
+            and each.primitive in ("bitcast", "copysign")
+            and isinstance(each.operands[0].type, Float)
+            for site in self.before.structure.sites
+        )
+
     def is_void(self, relation: isl.Map) -> bool:
         return not self.context.possible(relation.wrap())
 
@@ -84,7 +106,7 @@ def _is_input(node: Operation) -> bool:
 
 def _gives_poison(node: Node) -> bool:
     if not isinstance(node, Operation):
-        return isinstance(node, Poison | Reference)
+        return isinstance(node, Poison | Reference | Pending)
     primitive = PRIMITIVES.get(node.primitive)
     if primitive is None or not node.flags.isdisjoint(POISON_FLAGS):
         return primitive is not None

@@ -140,16 +140,15 @@ def _overlap(context: Context, path: list[Claim]) -> tuple[tuple[str, Cell], tup
         for node, instances in zip(
             claim.nodes, (claim.relation.domain(), claim.relation.range()), strict=True
         ):
-            if isinstance(node, Operation) and node.primitive.startswith("overlay"):
-                piece = node.operands[0].source[0]
-                layout, sample = piece[0], context.sample(follow(identity(instances), piece).range())
-                if (
-                    sample
-                    and isinstance(layout, Input)
-                    and isinstance(key := layout.key, Placement)
-                    and len(key.keys) == 2
-                ):
-                    return (key.keys[0], sample.point[: key.rank]), (key.keys[1], sample.point[key.rank :])
+            if isinstance(node, Operation) and node.primitive == "overlay":
+                seen, span = node.operands[0].source[0][0], node.operands[-1].span
+                assert isinstance(seen, Input) and isinstance(seen.key, Placement) and span is not None
+                if sample := context.sample(span.intersect(deepened(instances, span.dim(SET)))):
+                    cell, other = (
+                        sample.point[node.depth - seen.depth : node.depth],
+                        sample.point[node.depth :],
+                    )
+                    return (seen.key.keys[1], other), (seen.key.keys[0], cell)
     return None
 
 

@@ -13,9 +13,10 @@ from semantics.core.program import Effect, Event, Fault, Function, Loop, Store
 from verifier.polyhedral import forms, races
 from verifier.polyhedral.context import Context
 from verifier.polyhedral.domains import StaleModelError
-from verifier.polyhedral.elementary import Elementary, elementary, unroll_bookkeeping
+from verifier.polyhedral.elementary import Elementary, elementary
 from verifier.polyhedral.memory_safety import Hazard, freed_arguments
 from verifier.polyhedral.model import Model
+from verifier.polyhedral.preparation import unfused, unroll_bookkeeping
 from verifier.polyhedral.radices import factorings, unmerged
 from verifier.polyhedral.relations import identity
 from verifier.polyhedral.safety import Check, obligations
@@ -74,7 +75,7 @@ def obligations_of(
         return after, checks, None
 
     before, facts = defined_model(pair.before, observed, model)
-    after, checks, hazard = _with_fuel(pair.after, observed, target)
+    after, checks, hazard = _with_fuel(unfused(pair.before, pair.after), observed, target)
     if unmerge and (known := factorings(before, after)):
         program = unmerged(after, known)
         before = model(unmerged(before, known))

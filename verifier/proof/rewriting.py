@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from semantics.core.types import Array
-from verifier.polyhedral.graph import Index, Literal, Operation, Poison
+from verifier.polyhedral.graph import Literal, Operation, Poison
 from verifier.proof.chains import is_recurrent
 from verifier.proof.claims import Claim, related
 from verifier.proof.proposals import resembles
@@ -25,14 +25,15 @@ def prove_by_rewriting(search: Search, claim: Claim, splits: int = 0) -> bool:
         return False
     before = Tree(search.setting, claim.before, claim.relation.domain())
     after = Tree(search.setting, claim.after, claim.relation.range())
-    sizes = (1, 1)
+    count = 0
     try:
         for depth in _DEPTHS:
             opened: set[Use] = set()
-            mine, theirs = _unfold(before, depth, opened), _unfold(after, depth, opened)
-            if sizes == (len(mine), len(theirs)):
+            mine = _unfold(before, depth, opened)
+            _unfold(after, depth, opened)
+            if count == len(opened):
                 break
-            sizes = (len(mine), len(theirs))
+            count = len(opened)
             paired = _pair(search, claim, mine, after.root, opened)
             for visible in dict.fromkeys((frozenset(opened).difference(paired.values()), frozenset(opened))):
                 if search.attempt(claim, Rewrite(before, after, visible, paired)):
@@ -58,7 +59,7 @@ def _prove_case(search: Search, case: Claim, splits: int) -> bool:
 
 
 def _unfold(tree: Tree, depth: int, opened: set[Use]) -> list[Use]:
-    """The uses down to a depth, nearest first. A recurrence is opened only at the root."""
+    """The uses down to a depth, nearest first. A recurrence is opened only in the root's own iteration."""
     found: dict[Use, None] = {tree.root: None}
     level = [tree.root]
     for _ in range(depth):
@@ -67,7 +68,7 @@ def _unfold(tree: Tree, depth: int, opened: set[Use]) -> list[Use]:
             node = use.node
             if not (use.can_open and isinstance(node, Operation)) or len(found) > _MOST_USES:
                 continue
-            if use is tree.root or not (node is tree.root.node or is_recurrent(node)):
+            if use.function is None or not (node is tree.root.node or is_recurrent(node)):
                 opened.add(use)
                 fresh.update(dict.fromkeys(each for each in use.operands if each not in found))
         found.update(fresh)
@@ -88,7 +89,7 @@ def _pair(search: Search, claim: Claim, mine: list[Use], root: Use, opened: set[
             if each.node.type == use.node.type
             and not isinstance(each.node, Poison)
             and (use is not root or each is not mine[0])
-            and (resembles(each.node, use.node, int(use in opened)) or isinstance(use.node, Index))
+            and _may_pair(each, use, opened)
         ]
         candidates.sort(key=lambda each: not resembles(each.node, use.node, 1))
         for candidate in candidates:
@@ -101,3 +102,13 @@ def _pair(search: Search, claim: Claim, mine: list[Use], root: Use, opened: set[
             seen.update(fresh)
             pending += dict.fromkeys(fresh)
     return paired
+
+
+def _may_pair(mine: Use, theirs: Use, opened: set[Use]) -> bool:
+    if resembles(mine.node, theirs.node, int(theirs in opened)):
+        return True
+    # Values of earlier iterations may be computed as differently as the roots are.
+    return all(
+        isinstance(use.node, Operation) and use not in opened and use.function is not None
+        for use in (mine, theirs)
+    )

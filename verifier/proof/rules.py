@@ -78,7 +78,7 @@ def same_constants(setting: Setting, claim: Claim) -> list[Claim] | None:
     points.foreach_point(lambda point: cells.append(coordinates(point, SET)))
     depth = claim.before.depth
     values = {(before(cell[:depth]), after(cell[depth:])) for cell in cells}
-    return [] if all(_same_value(claim.before.type, *pair, setting.signed_zeros) for pair in values) else None
+    return [] if all(_same_value(setting, claim.before.type, *pair) for pair in values) else None
 
 
 def _lookup(node: Node) -> Callable[[tuple[int, ...]], int] | None:
@@ -99,11 +99,13 @@ def _cells(setting: Setting, claim: Claim) -> isl.Set:
     return points
 
 
-def _same_value(kind: Type, left: int, right: int, signed_zeros: bool) -> bool:
+def _same_value(setting: Setting, kind: Type, left: int, right: int) -> bool:
     if left == right or not isinstance(kind, Float):
         return left == right
     first, second = float_value(kind, left), float_value(kind, right)
-    return (isnan(first) and isnan(second)) or (first == second and not signed_zeros)
+    if isnan(first) and isnan(second):
+        return not setting.shows_nan_bits
+    return first == second and not setting.signed_zeros
 
 
 def same_operation(before: Node, after: Node) -> bool:

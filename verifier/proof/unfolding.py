@@ -9,13 +9,18 @@ from functools import cached_property
 import islpy as isl
 
 from semantics.core.primitives import PRIMITIVES
-from semantics.core.types import BOOL, Array, Int
+from semantics.core.types import BOOL, Array, Float, Int
 from verifier.polyhedral.graph import Index, Input, Literal, Node, Operation, Piece, Poison, follow
 from verifier.polyhedral.relations import identity
 from verifier.proof.claims import Claim, Setting, related
 from verifier.proof.zeros import minds_zero_sign
 from verifier.smt.refinement import Holds, refines
 from verifier.smt.terms import Term, Terms
+
+_KEEP_NAN_BITS = frozenset(
+    {"input", "constant", "select", "negf", "absf", "copysign", "bitcast", "real", "imag"}
+)
+"""Arithmetic may give any NaN, but these give one in particular."""
 
 
 class CaseSplitError(Exception):
@@ -109,6 +114,9 @@ class Rewrite:
         left, right = builder.term(before), builder.term(after)
         if not builder.valid:
             return None
+        if isinstance(left.type, Float) and left.primitive in _KEEP_NAN_BITS and setting.shows_nan_bits:
+            bits = Int(left.type.width)
+            left, right = (builder.terms.apply("bitcast", (each,), bits) for each in (left, right))
         answer = refines(
             builder.terms,
             left,
@@ -148,7 +156,9 @@ class _TermBuilder:
             self.valid = False
             return terms.false
         if use.tree is self._rule.after and use in self._rule.paired:
-            if not (self._setting.signed_zeros or isinstance(node, Input)):
+            ends = (node, self._rule.paired[use].node)
+            read = all(isinstance(each, Input) and each.contents is None for each in ends)
+            if not (self._setting.signed_zeros or read):
                 self._inexact.add(use)
             return self.term(self._rule.paired[use])
         if isinstance(node, Literal):
