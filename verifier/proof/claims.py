@@ -65,7 +65,7 @@ class Setting:
 
     @cached_property
     def shows_nan_bits(self) -> bool:
-        """Whether *before* can tell NaNs apart. Claims must then keep the bits of a NaN that is only moved."""
+        """Whether *before* can tell NaNs apart. A NaN that is only moved must then keep its bits."""
         return any(
             isinstance(each := site.statement, Apply)
             and each.primitive in ("bitcast", "copysign")
