@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from semantics.core.program import Parameter
+from verifier.polyhedral.approach import PLAIN, Approach
 from verifier.polyhedral.context import Context
 from verifier.polyhedral.dataflow import Dataflow
 from verifier.polyhedral.domains import Domains
@@ -26,12 +29,12 @@ class Model:
         *,
         before: Model | None = None,
         overlapping: frozenset[str] = frozenset(),
-        lumped: bool = False,
-        drop_neutral: bool = False,
+        approach: Approach = PLAIN,
         signed_zeros: bool = True,
     ) -> None:
         self.program = program
         self.context = context
+        self.approach = approach
         self.is_before = before is None
         self.inputs: dict[str, Parameter] = (
             before.inputs if before else {each.key: each for each in program.function.parameters}
@@ -41,12 +44,12 @@ class Model:
         self.domains = Domains(self)
         self.indices = Indices(self)
         self.places = Places(self)
-        self.overlap: Overlap = before.overlap if before else Overlap(self, overlapping, lumped)
+        self.overlap: Overlap = before.overlap if before else Overlap(self, overlapping, approach.lumped)
         self.writes = Writes(self)
         self.dataflow = Dataflow(self)
-        plain = (
-            Model(program, context, before=before, overlapping=overlapping, lumped=lumped)
-            if drop_neutral
-            else None
-        )
-        self.values = Values(self, Neutrals(plain, signed_zeros=signed_zeros) if plain else None)
+        neutrals = None
+        if approach.drop_neutral:
+            keeping = replace(approach, drop_neutral=False)
+            plain = Model(program, context, before=before, overlapping=overlapping, approach=keeping)
+            neutrals = Neutrals(plain, signed_zeros=signed_zeros)
+        self.values = Values(self, neutrals)

@@ -10,7 +10,7 @@ import islpy as isl
 
 from semantics.core.expressions import Var
 from semantics.core.numbers import float_bits
-from semantics.core.primitives import PRIMITIVES, ROUNDING_FLAGS
+from semantics.core.primitives import PRIMITIVES
 from semantics.core.program import Apply, Constant
 from semantics.core.types import Float, Int, Type
 from semantics.interpreter.primitives import fold
@@ -81,7 +81,7 @@ class Neutrals:
 
 def _neutral_of(model: Model, statement: Apply) -> int | None:
     # A flag of *after* may make poison even of a neutral step.
-    flagged = statement.flags & ROUNDING_FLAGS if model.is_before else statement.flags
+    flagged = statement.flags and not model.is_before
     return None if flagged else neutral_element(statement.primitive, statement.result.type)
 
 

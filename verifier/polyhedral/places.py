@@ -196,8 +196,10 @@ class Places:
         array, index, reach = self._through_views(array, index)
         depth = points.dim(isl.dim_type.set)
         affine, dynamic, bounds = [], [], []
-        for at, expression in enumerate(index):
-            form = model.indices.form(expression)
+        known = [model.indices.form(expression) for expression in index]
+        if model.approach.whole_gathers and None in known:
+            known = [None] * len(known)
+        for at, (expression, form) in enumerate(zip(index, known, strict=True)):
             if form is None:
                 form = free_counter(depth)
                 bounds.append(_within(depth, self._size_form(array, at)))

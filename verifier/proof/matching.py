@@ -14,7 +14,7 @@ from verifier.polyhedral.safety import Check
 from verifier.proof.checker import Certificate, accepts
 from verifier.proof.claims import Claim, related
 from verifier.proof.obligations import Obligations
-from verifier.proof.proposals import SameReads, resembles
+from verifier.proof.proposals import SameReads, resembles, through_known
 from verifier.proof.search import Search
 
 
@@ -76,7 +76,7 @@ def _candidates(
         (piece[0], follow(identity(fact.instances), piece).range())
         for fact in sorted(needed.facts, key=lambda fact: fact.fault != check.fault)
         for piece in fact.value
-        if not isinstance(piece[0], Poison) and resembles(piece[0], node, 1)
+        if not isinstance(piece[0], Poison) and resembles(piece[0], node, 0)
     ]
     for known in (search.known, None):
         reads = SameReads(needed.setting, known)
@@ -88,6 +88,8 @@ def _candidates(
     true = needed.setting.before.values.literal(BOOL, 1)
     yield pairs(true.domain, node.domain), true, True
     for fact, instances in facts if search.thorough else ():
+        if (relation := through_known(search.known, fact, node)) is not None:
+            yield relation.intersect_domain(instances), fact, True
         yield agreeing(pairs(instances, node.domain), min(fact.depth, node.depth)), fact, True
 
 

@@ -11,6 +11,7 @@ import islpy as isl
 from semantics.core.pair import Pair
 from semantics.core.program import Effect, Event, Fault, Function, Loop, Store
 from verifier.polyhedral import forms, races
+from verifier.polyhedral.approach import PLAIN, Approach
 from verifier.polyhedral.context import Context
 from verifier.polyhedral.domains import StaleModelError
 from verifier.polyhedral.elementary import Elementary, elementary
@@ -46,9 +47,7 @@ class Obligations:
     goals: dict[str, list[Claim]]
 
 
-def obligations_of(
-    pair: Pair, *, lumped: bool = False, drop_neutral: bool = False, unmerge: bool = False
-) -> Obligations:
+def obligations_of(pair: Pair, approach: Approach = PLAIN) -> Obligations:
     observed = {each.key for each in pair.observed()}
     overlapping = frozenset(each.key for each in pair.overlapping())
     signed_zeros = not ignores_zero_signs(pair)
@@ -60,8 +59,7 @@ def obligations_of(
             context,
             before=before,
             overlapping=overlapping,
-            lumped=lumped,
-            drop_neutral=drop_neutral,
+            approach=approach,
             signed_zeros=signed_zeros,
         )
 
@@ -76,7 +74,7 @@ def obligations_of(
 
     before, facts = defined_model(pair.before, observed, model)
     after, checks, hazard = _with_fuel(unfused(pair.before, pair.after), observed, target)
-    if unmerge and (known := factorings(before, after)):
+    if approach.unmerge and (known := factorings(before, after)):
         program = unmerged(after, known)
         before = model(unmerged(before, known))
         facts = _narrow_context(before)

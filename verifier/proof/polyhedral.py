@@ -4,99 +4,31 @@ from __future__ import annotations
 
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cached_property
+from dataclasses import replace
 from pathlib import Path
 
 from semantics.core.pair import Pair
-from semantics.core.program import Apply
 from verifier.lead import Lead
-from verifier.polyhedral.graph import Operation
+from verifier.polyhedral.approach import Approach
 from verifier.polyhedral.memory_safety import Hazard
-from verifier.polyhedral.neutral import Neutrals
-from verifier.polyhedral.radices import factorings
-from verifier.polyhedral.safety import Check
 from verifier.proof import leads
 from verifier.proof.budget import NoAnswerError, modelling
 from verifier.proof.checker import Certificate
-from verifier.proof.matching import OpenGoal, match, shows_only_poison
-from verifier.proof.obligations import Obligations, obligations_of
-from verifier.proof.reordering import has_no_order
-from verifier.proof.search import OutOfTimeError, Search
+from verifier.proof.matching import OpenGoal, shows_only_poison
+from verifier.proof.search import OutOfTimeError
+from verifier.proof.variants import Variant
 from verifier.verdict import Gap
 
 _LUMPED_SECONDS = 2.0
 
 
-@dataclass(eq=False)
-class _Variant:
-    """One way of modelling the pair, and how far its proof has come."""
-
-    pair: Pair
-    dump: Path | None
-    lumped: bool = False
-    drop_neutral: bool = False
-    unmerge: bool = False
-    result: Certificate | OpenGoal | Check | Hazard | None = None
-    _tried: set[bool] = field(default_factory=set)
-
-    @cached_property
-    def needed(self) -> Obligations:
-        needed = obligations_of(
-            self.pair, lumped=self.lumped, drop_neutral=self.drop_neutral, unmerge=self.unmerge
-        )
-        needed.setting.dump = self.dump
-        return needed
-
-    def matches(self, deadline: float, *, thorough: bool) -> bool:
-        if thorough not in self._tried and not isinstance(self.result, Certificate):
-            needed = self.needed
-            self.result = needed.hazard or match(needed, Search(needed.setting, deadline, thorough))
-            self._tried.add(thorough)
-        return isinstance(self.result, Certificate)
-
-    def proved(self, deadline: float, thorough: bool) -> _Variant | None:
-        if self.matches(deadline, thorough=False):
-            return self
-        if self._unmerged and (proof := self._unmerged.proved(deadline, thorough)):
-            return proof
-        attempts = self._attempts if thorough else []
-        return next((each for each in attempts if each.matches(deadline, thorough=True)), None)
-
-    @cached_property
-    def _unmerged(self) -> _Variant | None:
-        setting = self.needed.setting
-        if self.unmerge or not factorings(setting.before, setting.after):
-            return None
-        return _Variant(self.pair, self.dump, self.lumped, unmerge=True)
-
-    @cached_property
-    def _attempts(self) -> list[_Variant]:
-        """The models to search thoroughly: also one without neutral steps, if the proof failed among some."""
-        setting = self.needed.setting
-        path = self.result.path if isinstance(self.result, OpenGoal) else []
-        simpler, attempts = _Variant(self.pair, self.dump, self.lumped, True, self.unmerge), [self]
-        for side, model in enumerate((setting.before, setting.after)):
-            neutrals = Neutrals(model, signed_zeros=setting.signed_zeros)
-            for node in dict.fromkeys(claim.nodes[side] for claim in path):
-                result = node.variable if isinstance(node, Operation) else None
-                statement = model.structure.definition[result].statement if result else None
-                if isinstance(statement, Apply) and neutrals.idle_steps(statement):
-                    free = has_no_order(setting, node) or not setting.signed_zeros
-                    if not free or neutrals.computes_constants(statement):
-                        return [simpler, self]
-                    # Reordering deals with constant terms itself, and faster.
-                    attempts = [self, simpler]
-        return attempts
-
-
 class PolyhedralMethod:
     def __init__(self, pair: Pair, dump: Path | None = None) -> None:
         self._pair = pair
-        self._lumped = _Variant(pair, dump, lumped=True)
-        self._apart = _Variant(replace(pair, no_alias=True), dump)
-        self._cellwise = _Variant(pair, dump)
-        self._latest: _Variant | None = None
+        self._lumped = Variant(pair, dump, Approach(lumped=True))
+        self._apart = Variant(replace(pair, no_alias=True), dump)
+        self._cellwise = Variant(pair, dump)
+        self._latest: Variant | None = None
         """The variant that gave the proof, or whose failure says most."""
         self._given_up = False
         self._stopped_by: Gap | None = None
@@ -143,7 +75,7 @@ class PolyhedralMethod:
         self._given_up = True
         return False
 
-    def _prove(self, deadline: float, thorough: bool) -> _Variant | None:
+    def _prove(self, deadline: float, thorough: bool) -> Variant | None:
         lumped = self._lumped
         overlap = lumped.needed.setting.before.overlap
         self._latest = lumped

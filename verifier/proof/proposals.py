@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import product
 
 import islpy as isl
 
@@ -11,6 +12,8 @@ from verifier.polyhedral.graph import Index, Input, Node, Operand, Operation, Po
 from verifier.polyhedral.relations import IN, OUT, agreeing, identity, pairs, union
 from verifier.proof.claims import Claim, Setting, same_literal
 from verifier.proof.rules import equal_indices, same_operation
+
+_MOST_NEARBY = 24
 
 
 def widened(setting: Setting, relation: isl.Map, sources: isl.Set, targets: isl.Set) -> isl.Map:
@@ -113,3 +116,20 @@ class SameReads:
             if (inner := self.between(left[0], right[0], depth)) is not None
         ]
         return relation.intersect(union(parts)).coalesce() if parts else isl.Map.empty(relation.get_space())
+
+
+def through_known(known: Callable[[Node, Node], isl.Map | None], before: Node, after: Node) -> isl.Map | None:
+    """Relates two nodes that are computed differently, by the nearest values under them that are related."""
+    for (mine, left), (theirs, right) in product(_nearby(before), _nearby(after)):
+        if (relation := known(mine, theirs)) is not None:
+            return left.apply_range(relation).apply_range(right.reverse())
+    return None
+
+
+def _nearby(root: Node) -> list[tuple[Node, isl.Map]]:
+    found = [(root, identity(root.domain))]
+    for node, reach in found:
+        if isinstance(node, Operation) and node.primitive in PRIMITIVES and len(found) < _MOST_NEARBY:
+            below = (piece for _, piece in node.pieces() if piece[0].depth)
+            found += [(piece[0], follow(reach, piece)) for piece in below]
+    return found

@@ -10,7 +10,6 @@ from math import isnan
 import islpy as isl
 
 from semantics.core.numbers import float_value
-from semantics.core.primitives import ROUNDING_FLAGS
 from semantics.core.types import Float, Int
 from verifier.polyhedral.graph import Literal, Node, Operation, Piece, follow
 from verifier.polyhedral.neutral import neutral_element
@@ -26,7 +25,7 @@ ASSOCIATIVE = frozenset({*_IDEMPOTENT, *_LICENCE, "addi", "muli", "xori"})
 
 def has_no_order(setting: Setting, node: Node) -> bool:
     """Whether *before* lets this operation be treated as associative and commutative."""
-    if not isinstance(node, Operation) or node.flags & ROUNDING_FLAGS:
+    if not isinstance(node, Operation):
         return False
     if (licence := _LICENCE.get(node.primitive)) is not None:
         return licence in node.flags or (licence == "nsz" and not setting.signed_zeros)
