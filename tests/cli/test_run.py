@@ -32,6 +32,13 @@ def test_inputs_from_files_and_outputs_to_one(prove, form):
     np.testing.assert_array_equal(np.load("out.npz")["arg0"], DATA / 2)
 
 
+@pytest.mark.parametrize("name", ["rate=0.5.npz", "ALL.NPZ", "two words é.npz"])
+def test_an_archive_may_have_any_name_and_layout(prove, name):
+    with open(name, "wb") as file:
+        np.savez_compressed(file, np.asfortranarray(DATA).astype(">f8"), 2, 0.5)
+    assert "[1.5, 2.0, 2.5]" in prove(*RUN, f"--input={name}", a=SCALE).out
+
+
 def test_random_inputs_follow_the_seed_and_the_sizes(prove):
     def inputs(*words):
         return prove(*RUN, "--json", *words, a=SCALE).json["inputs"]

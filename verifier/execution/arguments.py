@@ -54,9 +54,10 @@ def _parameter(parameters: Sequence[Parameter], name: str) -> Parameter:
 
 
 def _read_input(text: str, position: int, directory: Path) -> Iterator[tuple[str, NDArray[Any]]]:
-    named = re.fullmatch(r"([%@]?[\w$.-]+)=(.*)", text, re.DOTALL)
+    # An archive names its own arrays, so an `=` in front of it is part of the file's name.
+    named = not text.lower().endswith(".npz") and re.fullmatch(r"([%@]?[\w$.-]+)=(.*)", text, re.DOTALL)
     name, value = (named[1], named[2]) if named else (f"arg{position}", text)
-    if not value.endswith((".npy", ".npz")):
+    if not value.lower().endswith((".npy", ".npz")):
         yield name, _literal(value)
         return
     try:

@@ -82,7 +82,7 @@ class Table(Tuning, frozen=True, kw_only=True):
 class Label(Tuning, frozen=True, kw_only=True, forbid_unknown_fields=False):
     """A `case.toml`. It may also say why, and which compiler made the pair."""
 
-    expect: str = "proved"
+    expect: Annotated[str, msgspec.Meta(pattern="^[a-z-]+$")] = "proved"
 
 
 def layered(*layers: Settings) -> Settings:

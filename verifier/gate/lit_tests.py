@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import re
 import shlex
@@ -37,7 +38,7 @@ class _Chain:
 
 def lit_cases(test: Path, substitutions: Mapping[str, str], tools: Collection[str]) -> list[Case]:
     """One case for each distinct chain of opt calls. `tools` names those that do not end in `-opt`."""
-    text = read_bytes(test).decode(errors="replace")
+    text = io.TextIOWrapper(io.BytesIO(read_bytes(test)), "utf-8", "replace").read()
     script = read_script(text, str(test), substitutions)
     if not script.runs:
         return [Case(test, Skip("no-run-line", "it has no RUN line, and no pipeline names it"))]

@@ -68,8 +68,9 @@ def test_paths_stay_one_word(found):
     assert str(folder) not in case.pipeline
 
 
-def test_definitions_and_continuations(found):
-    assert [(case.line, case.pipeline) for case in found(DEFINITIONS)] == [
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_definitions_and_continuations(found, line_end):
+    assert [(case.line, case.pipeline) for case in found(DEFINITIONS.replace("\n", line_end))] == [
         (5, "-tile=4 -at=6"),
         (8, "-tile=8 -cse -fold"),
     ]

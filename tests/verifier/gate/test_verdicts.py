@@ -58,6 +58,12 @@ def test_expectations(gate, status, expect, exit_status):
     assert gate("case").status == exit_status
 
 
+def test_an_expectation_that_cannot_be_a_verdict_is_named(gate):
+    ran = gate(str(pair("case", "proved", 'expect = "Proved"')))
+    assert ran.status == 2
+    assert "$.expect" in ran.out
+
+
 def test_a_label_gives_assumptions(gate):
     plus_zero = (
         "func.func @f(%x: f32) -> f32 {\n%z = arith.constant 0.0 : f32\n%r = arith.addf %x, %z : f32\n"
