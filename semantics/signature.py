@@ -28,7 +28,7 @@ from semantics.results import Delivery, deliveries, with_allocated_argument
 from semantics.symbols import Module
 from semantics.syntax.affine import AffineMap
 from semantics.syntax.ir import Operation, Value
-from semantics.syntax.types import MemRefType, Shape, StridedLayout, Type
+from semantics.syntax.types import MemRefType, Shape, ShapedType, StridedLayout, Type
 from semantics.where import require_where
 
 Lowerer = Callable[[Operation, Module, Declarations], Lowering]
@@ -48,6 +48,28 @@ def _layout(type: Type) -> tuple[Shape | None, int | None]:
     return (*strides, *(math.prod(lanes[at + 1 :]) for at in range(len(lanes)))), offset
 
 
+def _ranked(type: Type, rank: int) -> Type:
+    """An unranked type as one of that rank, with any sizes and strides."""
+    if not isinstance(type, ShapedType) or type.ranked:
+        return type
+    ranked = replace(type, shape=(None,) * rank, ranked=True)
+    if isinstance(ranked, MemRefType):
+        return replace(ranked, layout=StridedLayout(ranked.shape, None))
+    return ranked
+
+
+def _input_types(function: Operation) -> list[Type]:
+    """An unranked argument has the rank that the entry block casts it to: any other is undefined."""
+    entry = function.region().blocks[0]
+    types = {value: value.type for value in entry.arguments}
+    for op in entry.operations:
+        if op.name in ("tensor.cast", "memref.cast") and op["source"] in types:
+            wanted = op.shaped(op.result)
+            if wanted.ranked:
+                types[op["source"]] = _ranked(types[op["source"]], wanted.rank)
+    return list(types.values())
+
+
 class _Side:
     """One function while it is lowered."""
 
@@ -57,6 +79,7 @@ class _Side:
         self.op = op
         self.cx = lowerer(op, module, declared)
         self.arguments: list[Value] = op.region().blocks[0].arguments
+        self.types = _input_types(op)
         self.parameters: list[Parameter] = []
 
     @contextmanager
@@ -84,12 +107,12 @@ class _Side:
     def receive(self, like: Parameter | None = None) -> Var:
         """Declare the next parameter. It takes the same inputs as `like`, and requires what its type adds."""
         position = len(self.parameters)
-        value, type = self.arguments[position], self.arguments[position].type
+        value, type = self.arguments[position], self.types[position]
         variable = Var(core_type(type), value.name)
         writable = is_writable(self.op, position)
         shape = like.shape if like else shape_of(type)
         own = Parameter(
-            variable, f"arg{position}", passing_of(type), str(type), shape, *_layout(type), writable
+            variable, f"arg{position}", passing_of(type), str(value.type), shape, *_layout(type), writable
         )
         if isinstance(variable.type, Array):
             self.cx.argument_sizes.update(self.cx.sizes(self.cx.declare(variable, shape)))
@@ -157,7 +180,11 @@ def lower_pair(
     with source.lowering("before"):
         expected = source.lower(where)
     with target.lowering("after"):
-        _check_arguments(source.arguments, target.arguments)
+        target.types[: len(source.types)] = [
+            _ranked(new.type, old.rank) if isinstance(old, ShapedType) else new.type
+            for old, new in zip(source.types, target.arguments, strict=False)
+        ]
+        _check_arguments(source.types, target.types)
         plan = deliveries(before.op, before.module, after.op)
         actual, types = _lower_target(target, source.parameters, plan)
         if [each.type for each in expected] != [each.type for each in actual]:
@@ -169,15 +196,15 @@ def lower_pair(
     )
 
 
-def _check_arguments(mine: Sequence[Value], theirs: Sequence[Value]) -> None:
+def _check_arguments(mine: Sequence[Type], theirs: Sequence[Type]) -> None:
     if len(theirs) < len(mine):
         raise UnsupportedError(f"the function takes {len(theirs)} arguments instead of {len(mine)}")
     for position, (old, new) in enumerate(zip(mine, theirs, strict=False)):
-        layouts = [each.type.layout for each in (old, new) if isinstance(each.type, MemRefType)]
+        layouts = [each.layout for each in (old, new) if isinstance(each, MemRefType)]
         remapped = any(isinstance(each, AffineMap) for each in layouts) and len(set(layouts)) > 1
-        lost_buffer = isinstance(old.type, MemRefType) and not isinstance(new.type, MemRefType)
-        if core_type(old.type) != core_type(new.type) or remapped or lost_buffer:
-            raise UnsupportedError(f"the type of arg{position} has changed from {old.type} to {new.type}")
+        lost_buffer = isinstance(old, MemRefType) and not isinstance(new, MemRefType)
+        if core_type(old) != core_type(new) or remapped or lost_buffer:
+            raise UnsupportedError(f"the type of arg{position} has changed from {old} to {new}")
 
 
 def _lower_target(

@@ -244,3 +244,29 @@ def test_what_is_unsupported_names_its_side(side):
     with pytest.raises(UnsupportedError) as caught:
         pairs(*texts.values())["f"].lower()
     assert (caught.value.side, caught.value.origin.line) == (side, 2)
+
+
+UNRANKED = """func.func @f(%u: memref<*xi8>, %i: index) -> i8 {
+  %m = memref.cast %u : memref<*xi8> to memref<?xi8>
+  %r = memref.load %m[%i] : memref<?xi8>
+  return %r : i8
+}"""
+
+
+def test_an_unranked_argument_has_the_rank_that_it_is_cast_to():
+    after = UNRANKED.replace("<?xi8>", "<?x?xi8>").replace("[%i]", "[%i, %i]")
+    pair = pairs(UNRANKED, after)["f"].lower()
+    assert pair.before.parameters[0].strides == (None,)
+    assert outcome(pair.before, [4, 5], 1) == 5
+    assert outcome(pair.after, [4, 5], 1) is Fault.SIZE_MISMATCH
+
+
+def test_a_cast_that_may_not_run_does_not_fix_the_rank():
+    text = """func.func @f(%u: tensor<*xi8>, %c: i1) {
+      scf.if %c {
+        %t = tensor.cast %u : tensor<*xi8> to tensor<?xi8>
+      }
+      return
+    }"""
+    with pytest.raises(UnsupportedError, match="rank"):
+        pairs(text, text.replace("?", "2"))["f"].lower()

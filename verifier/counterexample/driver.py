@@ -156,6 +156,11 @@ def _read(body: Body, output: Value, probe: _Probe) -> Value:
                 f"vector.extract {output.name}{list(probe.cell)} : {output.element} from {output.type}"
             )
         case container:
+            if "*" in output.type:
+                layout = f", strided<[{', '.join('?' * len(probe.cell))}], offset: ?>"
+                sizes = "?x" * len(probe.cell)
+                ranked = f"{container}<{sizes}{output.element}{layout if container == 'memref' else ''}>"
+                output = body.cast(output, ranked)
             name = "memref.load" if container == "memref" else "tensor.extract"
             operation = f"{name} {output.name}[{body.index(*probe.cell)}] : {output.type}"
     return body.define(operation, output.element)

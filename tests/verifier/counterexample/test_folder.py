@@ -183,6 +183,20 @@ def test_the_reproducer_overlaps_arguments_and_sets_globals(saved):
 
 
 @needs_mlir
+def test_the_reproducer_passes_and_reads_unranked_memrefs(saved):
+    def returning(name):
+        return f"""func.func @f(%a: memref<*xi32>, %b: memref<*xi32>) -> memref<*xi32> {{
+          %x = memref.cast %a : memref<*xi32> to memref<2x3xi32>
+          %y = memref.cast %b : memref<*xi32> to memref<2x3xi32>
+          return {name} : memref<*xi32>
+        }}"""
+
+    folder, _, found = saved(returning("%a"), returning("%b"))
+    native = replay_native(folder, AMPLE)
+    assert (native.before, native.after) == (found.mismatch.before, found.mismatch.after)
+
+
+@needs_mlir
 def test_the_native_replay_can_agree(saved):
     folder, _, _ = saved(reading(0), reading(3))
     file = folder / "reproducer.mlir"
