@@ -36,6 +36,10 @@ class Fill(Enum):
     """The programs' own constants, and their neighbours."""
     SPIKE = auto()
     """Ones, but for a larger last element."""
+    TINY = auto()
+    """So small that an epsilon matters."""
+    LONE_NAN = auto()
+    """Random, but for one element. More NaNs would make every output one."""
     POSITIVE = auto()
     ZERO = auto()
     ONE = auto()
@@ -47,7 +51,7 @@ class Fill(Enum):
 def rule(fill: Fill, element: Type, random: Random, mined: Sequence[float] = ()) -> Rule:
     seed = random.getrandbits(32)
     match fill:
-        case Fill.RANDOM:
+        case Fill.RANDOM | Fill.LONE_NAN:
             return Rule(Pattern.BITS if isinstance(element, Int) else Pattern.REALS, seed, -2, 2)
         case Fill.DISTINCT:
             return counting(1 + seed % 50)
@@ -75,6 +79,8 @@ def exceptions(fill: Fill, element: Type, shape: tuple[int, ...]) -> dict[Cell, 
     """The cells that depart from the fill's rule."""
     if fill is Fill.SPIKE and all(shape) and isinstance(element, Int | Float):
         return {tuple(size - 1 for size in shape): encoded([7], element)[0]}
+    if fill is Fill.LONE_NAN and all(shape) and isinstance(element, Float):
+        return {(0,) * len(shape): float_bits(element, math.nan)}
     return {}
 
 
@@ -109,6 +115,9 @@ def _pool(fill: Fill, element: Int | Float, random: Random, mined: Sequence[floa
         case Fill.SPRINKLED:
             rare = (*corners[:3], *random.sample(corners[3:], 2))
             return (*rare, *(random.randint(-9, 9) for _ in range(_DILUTION * len(rare))))
+        case Fill.TINY:
+            scale = 2.0**-12 if isinstance(element, Float) else 2
+            return [random.uniform(-1, 1) * scale for _ in range(_MOST_CHOICES)]
         case Fill.WIDE:
             return [_any_magnitude(element, random) for _ in range(_MOST_CHOICES)]
         case Fill.MINED if mined:

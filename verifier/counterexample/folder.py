@@ -70,7 +70,8 @@ def save(
 
     `extra` holds further files by name, such as reports.
     """
-    files = {name: text.encode() for name, text in (extra or {}).items()} | _files(subject, counterexample)
+    files = {name: text.encode(errors="backslashreplace") for name, text in (extra or {}).items()}
+    files |= _files(subject, counterexample)
     directory.mkdir(parents=True, exist_ok=True)
     # The draft lies one level deeper than the folders, so that a search for those never meets it.
     scratch = Path(tempfile.mkdtemp(prefix=".saving-", dir=directory))

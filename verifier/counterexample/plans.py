@@ -27,6 +27,7 @@ _LARGEST_SIZE = 1 << 17
 _VOLUME = 20_000
 """A bound on the product of the independent sizes, unless just one of them is large."""
 _RECKLESS_STEPS = 20_000
+_NEGATIVE_ZERO_PRODUCTS = (Fill.ZERO, Fill.MINUS_ZERO)
 _WORLD_RULES = (
     Rule(Pattern.INTEGERS, 0, 1, 100),
     Rule(Pattern.INTEGERS, 0, 0, 1),
@@ -66,12 +67,14 @@ class Planner:
             return
         yield Plan((Fill.SMALL,), self._ragged(), Arrangement(Layout.GAPS))
         yield from itertools.islice(self._overlaps(), 3)
-        yield from (Plan((fill,)) for fill in (Fill.SPRINKLED, Fill.MINUS_ZERO))
+        yield from map(Plan, ((Fill.SPRINKLED,), (Fill.MINUS_ZERO,), _NEGATIVE_ZERO_PRODUCTS))
 
     def thorough(self) -> Iterator[Plan]:
         """Without end, unless there is nothing to vary."""
         if self._parameters or self.survey.has_events:
-            yield from _interleaved(self._values(), self._sizes(), self._overlaps(), self._mixtures())
+            yield from _interleaved(
+                self._values(), self._sizes(), self._one_odd_input(), self._overlaps(), self._mixtures()
+            )
 
     def following(self, lead: Lead) -> Iterator[Plan]:
         """Completions of a lead. Parts of it that fit no input are dropped."""
@@ -85,7 +88,10 @@ class Planner:
         usual = (
             (Fill.ZERO, Fill.RANDOM) if any(cell for _, cell in lead.values) else (Fill.RANDOM, Fill.SMALL)
         )
-        for fill in (*usual, Fill.SPIKE, Fill.POSITIVE, Fill.SPRINKLED, Fill.MINUS_ZERO, Fill.LOWEST):
+        rare = (Fill.SPIKE, Fill.POSITIVE, Fill.SPRINKLED, Fill.MINUS_ZERO, Fill.LOWEST, Fill.TINY)
+        # If the size that matters is large, so is the cost of a run, and it is the last element that counts.
+        first = (Fill.SPIKE,) if max(lead.sizes.values(), default=0) > _VOLUME else ()
+        for fill in dict.fromkeys((*first, *usual, *rare)):
             yield replace(plan, fills=(fill,))
 
     def _values(self) -> Iterator[Plan]:
@@ -96,6 +102,13 @@ class Planner:
         yield from (Plan((fill,), self._ragged()) for fill in (Fill.RANDOM, Fill.MINUS_ZERO, Fill.NEGATIVE))
         if placements.has_open_layout(self.pair):
             yield from (Plan(arrangement=Arrangement(layout)) for layout in Layout)
+
+    def _one_odd_input(self) -> Iterator[Plan]:
+        """Odd values in every input tend to hide one another, by saturating or by making all results NaN."""
+        count = len(self._parameters)
+        odd = (Fill.LONE_NAN, Fill.MINED, Fill.TINY, Fill.MINED, Fill.CORNERS)
+        for position, fill in itertools.product(range(count if count > 1 else 0), odd):
+            yield Plan((*[Fill.SMALL] * position, fill, Fill.SMALL))
 
     def _overlaps(self) -> Iterator[Plan]:
         # An overlap often needs equal sizes, so that the rows of both arguments line up.
@@ -112,6 +125,10 @@ class Planner:
         if scalars:
             yield from (Plan(knobs=dict.fromkeys(scalars, value)) for value in (-2, 0))
             yield from (Plan(knobs={knob: value}) for value in (-1, -5) for knob in scalars)
+        if any(each.shape and each.key in self.survey.structural for each in self._parameters):
+            # Bounds that are read from an array reach no further than the shortest of the others.
+            tiles = (size for size in self._landmarks if size <= _LARGEST_TILE)
+            yield from (Plan((Fill.SPIKE,), dict.fromkeys(leaders, size + 4)) for size in tiles)
         for factor, step in ((1, 2), (2, 1), (1, 0), (1, -1)):
             for size, knob in itertools.product(self._landmarks, leaders):
                 others = dict.fromkeys(leaders, 1 if size > _LARGEST_TILE else 2)
@@ -199,6 +216,9 @@ class Planner:
                 rule, cells = fills.constant(0), {(): _wrapped(knobs[key, None], parameter)}
             else:
                 rule = self._subscripts(extents, cautious=plan.fills == (Fill.RANDOM,))
+                if plan.fills == (Fill.SPIKE,) and math.prod(shape):
+                    rule = fills.constant(extents[0] - 1)
+                    cells = {(0,) * len(shape): 0} | cells
             values[key] = Generated(shape, rule, cells)
         inputs = Inputs(values, placements.place(self.pair, shapes, plan.arrangement), self._world(plan))
         return Trial(inputs, plan.arrangement, _RECKLESS_STEPS if plan.reckless else None)

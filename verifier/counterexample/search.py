@@ -42,6 +42,8 @@ class Search:
         self._quick = self._planner.quick()
         self._thorough = itertools.islice(self._planner.thorough(), _MOST_PLANS)
         self._too_costly: set[tuple[Cell, ...]] = set()
+        self._interrupted: list[tuple[Plan, float]] = []
+        """Plans that ran out of time, with the seconds that they had."""
         self._compared = self._undefined = self._abandoned = self._largest = 0
 
     def follow(self, lead: Lead, seconds: float) -> Witness | None:
@@ -54,7 +56,9 @@ class Search:
 
     def thorough(self, seconds: float) -> Witness | None:
         """Tries some hundreds of inputs, going on where earlier calls stopped."""
-        return self._try(itertools.chain(self._quick, self._thorough), seconds)
+        again = [plan for plan, had in self._interrupted if 2 * had < seconds]
+        self._interrupted = [each for each in self._interrupted if 2 * each[1] >= seconds]
+        return self._try(itertools.chain(again, self._quick, self._thorough), seconds)
 
     @property
     def tried(self) -> str:
@@ -71,11 +75,13 @@ class Search:
     def _try(self, plans: Iterable[Plan], seconds: float) -> Witness | None:
         deadline = time.monotonic() + seconds
         for plan in plans:
-            knobs = self._planner.wish(plan)
+            knobs, left = self._planner.wish(plan), deadline - time.monotonic()
             outcome = self._attempt(plan, knobs, deadline)
             if outcome.before.fault and not plan.reckless and (fitted := self._fitted(knobs)) != knobs:
                 cells = {place: bits for place, bits in plan.cells.items() if (place[0], None) not in fitted}
                 outcome = self._attempt(replace(plan, cells=cells), fitted, deadline)
+            if outcome.gave_up and not plan.reckless:
+                self._interrupted.append((plan, left))
             if outcome.witness or time.monotonic() >= deadline:
                 return outcome.witness
         return None
@@ -85,12 +91,12 @@ class Search:
         trial = self._planner.trial(plan, knobs)
         shapes = tuple(data.shape for data in trial.inputs.values.values())
         partial = None
-        if trial.elements > _LARGE or shapes in self._too_costly:
+        if trial.elements > _LARGE or (shapes in self._too_costly and not self._compared):
             partial = self._attempt_elements(trial, plan.suspect, _share(deadline, 0.5))
             if partial and (partial.witness or partial.before.fault):
                 return self._record(trial, partial)
         # A whole run leaves time for single elements, and for other sizes.
-        hasty = bool(self._planner.ties.groups) if self._compared else partial is None
+        hasty = self._compared > 0 if self._planner.ties.groups else partial is None and not self._compared
         outcome = attempt(self._survey, trial, _share(deadline, 0.7 if hasty else 1))
         if outcome.gave_up and partial is None and not plan.reckless:
             self._too_costly.add(shapes)

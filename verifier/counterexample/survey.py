@@ -71,12 +71,14 @@ class Survey:
         return any(isinstance(each, Event) for each in (*self.before, *self.after))
 
     @cached_property
+    def _integers_by_side(self) -> list[dict[int, None]]:
+        sides = (self.before, self.after)
+        return [dict.fromkeys(number for each in side for number in _integers(each)) for side in sides]
+
+    @cached_property
     def integers(self) -> list[int]:
         """The integer constants. Those that only *after* holds, such as tile sizes, come first."""
-        before, after = (
-            dict.fromkeys(number for each in side for number in _integers(each))
-            for side in (self.before, self.after)
-        )
+        before, after = self._integers_by_side
         return sorted(after | before, key=lambda number: number in before)
 
     @cached_property
@@ -93,9 +95,11 @@ class Survey:
     def mined(self, element: Type) -> list[float]:
         if isinstance(element, Float | Complex):
             return self.floats
-        return [
-            near for number in self.integers for near in (number, number, number - 1, number + 1, -number)
-        ]
+        before, after = self._integers_by_side
+        # A constant that the pass dropped is the likeliest to have been changed.
+        dropped = [number for number in before if number not in after]
+        weighted = self.integers + dropped * (len(self.integers) // (len(dropped) + 1))
+        return [near for number in weighted for near in (number, number, number - 1, number + 1, -number)]
 
     @cached_property
     def structural(self) -> frozenset[str]:

@@ -92,6 +92,8 @@ def attempt(survey: Survey, trial: Trial, deadline: float) -> Attempt:
     if not found:
         return Attempt(before, after, shapes=runner.shapes[False])
     difference = found if isinstance(found, Doubt) else certain(survey, runs, found, runner.both)
+    if isinstance(difference, Doubt) and time.monotonic() >= deadline:
+        return Attempt(before, Run(gave_up="there was no time to tell whether the difference is rounding"))
     if isinstance(difference, Doubt):
         return Attempt(before, after, doubt=difference)
     if isinstance(difference, Elements) and trial.focus and trial.focus.output:

@@ -122,6 +122,38 @@ def test_only_the_special_value_survives_shrinking(bodies):
     assert [each for given in found.inputs for each in given.cells] == [(found.mismatch.cell, "nan")]
 
 
+def test_a_changed_epsilon_shows_on_tiny_values(bodies):
+    def normalising(epsilon):
+        return f"""%e = arith.constant {epsilon} : f32
+            %square = arith.mulf %x, %x : f32
+            %sum = arith.addf %square, %e : f32
+            %scale = math.rsqrt %sum : f32
+            %r = arith.mulf %x, %scale : f32
+            return %r : f32"""
+
+    assert not report(bodies("(%x: f32) -> f32", normalising("1.0e-6"), normalising("1.0e-7"))).rounding
+
+
+def test_bounds_read_from_an_array_get_far_apart(bodies):
+    def segment_sum(end):
+        return f"""%c1 = arith.constant 1 : index
+            %c16 = arith.constant 16 : index
+            %zero = arith.constant 0 : i32
+            %from = affine.load %bounds[0] : memref<?xindex>
+            %to = affine.load %bounds[1] : memref<?xindex>
+            %cap = arith.addi %from, %c16 : index
+            %capped = arith.minsi %to, %cap : index
+            %r = scf.for %i = %from to {end} step %c1 iter_args(%s = %zero) -> i32 {{
+              %v = memref.load %values[%i] : memref<?xi32>
+              %n = arith.addi %s, %v : i32
+              scf.yield %n : i32
+            }}
+            return %r : i32"""
+
+    signature = "(%bounds: memref<?xindex>, %values: memref<?xi32>) -> i32"
+    assert report(bodies(signature, segment_sum("%to"), segment_sum("%capped"))).inputs[1].shape >= (17,)
+
+
 def test_a_wrong_read_is_explained(bodies):
     def window(row):
         return f"""%r = tensor.extract_slice %frame[{row}, 1][2, 2][1, 1] : tensor<9x9xf32> to tensor<2x2xf32>
