@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from numpy.typing import NDArray
@@ -43,6 +43,8 @@ class Builder:
         self._definitions: dict[Var, Statement] = {}
         self._uses: dict[Block, list[Use]] = {}
         self._missed_checks = False
+        self._watched: dict[Var, Var] = {}
+        self._carried_uses: dict[Var, list[Use]] = {}
 
     def emit(self, statement: Statement) -> None:
         self._blocks[-1].statements.append(statement)
@@ -102,6 +104,9 @@ class Builder:
         self.emit(core.Apply(self.origin, result := Var(type), primitive, operands, flags))
         if isinstance(type, Array):
             self._join_sizes(result, operands[1], operands[2])
+            for arm, buffer in self._buffers(operands[1:]):
+                arms = (buffer, self._unshared(buffer))[:: -1 if arm else 1]
+                self.guard(result, self.watch(self.apply("select", operands[0], *arms)))
         return result
 
     def expr(self, variable: Var) -> Expr:
@@ -231,6 +236,7 @@ class Builder:
     def watch(self, array: Var) -> Var:
         """Start watching an array. Gives the token."""
         self.emit(core.Watch(self.origin, token := Var(INDEX), array))
+        self._watched[token] = array
         return token
 
     def guard(self, array: Var, token: Var) -> None:
@@ -254,7 +260,32 @@ class Builder:
         if (depth := self._depths.get(variable, len(self._blocks))) < len(self._blocks):
             self._blocks[-1].uses.append(use := Use(self.origin, len(self.statements)))
             self._blocks[depth].outer_uses.setdefault(variable, []).append(use)
+        if variable in self._carried_uses:
+            self._blocks[-1].uses.append(use := Use(self.origin, len(self.statements)))
+            self._carried_uses[variable].append(use)
         return variable
+
+    def _buffers(self, values: Sequence[Var]) -> list[tuple[int, Var]]:
+        """The arrays that guard these values. Where control flow passes a value on, they go with it."""
+        guards = ((at, token) for at, value in enumerate(values) for token in self._guards.get(value, ()))
+        return [(at, self._watched[token]) for at, token in guards]
+
+    def _unshared(self, like: Var) -> Var:
+        """What stands in for a guarding array on the paths that have none. Nothing writes it."""
+        return self.allocate(like.array.element, [0] * like.array.rank)
+
+    def _extended(self, block: Block, results: Sequence[Var], first: Sequence[Statement] = ()) -> Block:
+        extended = Block((*first, *block.statements), (*block.results, *results))
+        uses = self._uses.pop(block)
+        self._uses[extended] = [replace(use, position=use.position + len(first)) for use in uses]
+        return extended
+
+    def _guard_passed(self, results: Sequence[Var], shared: Sequence[tuple[int, Var]]) -> list[Var]:
+        """Guards the results of a branch or a loop by its last ones, which are the `shared` arrays."""
+        count = len(results) - len(shared)
+        for (at, _), buffer in zip(shared, results[count:], strict=True):
+            self.guard(results[at], self.watch(self.declare(buffer, [None] * buffer.array.rank)))
+        return list(results[:count])
 
     # Control flow
 
@@ -307,15 +338,24 @@ class Builder:
         """An `If` whose branches give its results. With a constant condition, only one is built."""
         if isinstance(condition, int):
             return list(then() if condition else otherwise())
-        first = self._close(self._open(), then())
-        second = self._close(self._open(), otherwise())
+        (first, mine), (second, theirs) = self._arm(then), self._arm(otherwise)
         self._check_alike(first.results, second.results)
+        if shared := mine + theirs:
+            buffers = [buffer for _, buffer in shared]
+            unshared = [self._unshared(buffer) for buffer in buffers]
+            first = self._extended(first, buffers[: len(mine)] + unshared[len(mine) :])
+            second = self._extended(second, unshared[: len(mine)] + buffers[len(mine) :])
         results = [Var(each.type) for each in first.results]
         self.emit(core.If(self.origin, condition, first, second, tuple(results)))
         for result, one, other in zip(results, first.results, second.results, strict=True):
             if isinstance(result.type, Array):
                 self._join_sizes(result, one, other)
-        return results
+        return self._guard_passed(results, shared)
+
+    def _arm(self, build: Callable[[], Sequence[Var]]) -> tuple[Block, list[tuple[int, Var]]]:
+        origin, results = self._open(), build()
+        shared = self._buffers(results)
+        return self._close(origin, results), shared
 
     def _check_alike(self, some: Sequence[Var], others: Sequence[Var]) -> None:
         if [each.type for each in some] != [each.type for each in others]:
@@ -361,6 +401,7 @@ class Builder:
         inspections = {
             each.result: at for at, each in enumerate(self.statements) if isinstance(each, core.Inspect)
         }
+        self._carried_uses.update({carried[at]: [] for at in arrays})
         yielded = body(carried)
         following = yielded if axes else yielded[1:]
         self._check_alike(initial, following)
@@ -373,7 +414,17 @@ class Builder:
                 if steady and isinstance(current, Var) and current in inspections:
                     self.statements[inspections[current]] = core.Let(origin, current, first)
                 final[at].append(current if isinstance(current, int) else first if steady else None)
+        shared = self._buffers(following)
         block = self._close(origin, yielded)
+        if shared:
+            watches = [core.Watch(origin, Var(INDEX), Var(buffer.type)) for _, buffer in shared]
+            for (at, _), watch in zip(shared, watches, strict=True):
+                for use in self._carried_uses[carried[at]]:
+                    use.missed.append(watch.result)
+                    self._missed_checks = True
+            block = self._extended(block, [buffer for _, buffer in shared], watches)
+            carried += tuple(watch.array for watch in watches)
+            initial = [*initial, *(self._unshared(buffer) for _, buffer in shared)]
         results = tuple([Var(each.type) for each in initial])
         if axes:
             self.emit(core.Loop(origin, axes, block, carried, tuple(initial), results))
@@ -381,7 +432,7 @@ class Builder:
             self.emit(core.While(origin, block, carried, tuple(initial), results))
         for at in arrays:
             self.declare(results[at], final[at])
-        return list(results)
+        return self._guard_passed(results, shared)
 
     # Whole arrays
 
