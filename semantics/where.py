@@ -37,8 +37,26 @@ _COMPARISONS: Mapping[type[ast.cmpop], Callable[[Expr, Expr], Expr]] = {
 def require_where(builder: Builder, arguments: Sequence[Var], text: str) -> None:
     """Exclude the inputs on which the condition fails. Raises `InputError` if it cannot be read."""
     reader = _ConditionReader(builder, arguments, " ".join(text.split()))
-    condition = reader.condition(reader.parse())
+    condition = reader.condition(parse_condition(text))
     builder.require(condition, Fault.EXCLUDED, f"the input does not satisfy {reader.text}")
+
+
+def parse_condition(text: str) -> ast.expr:
+    """Only the syntax, which does not depend on any function. Raises `InputError`."""
+    text = " ".join(text.split())
+    try:
+        tree = ast.parse(text, mode="eval") if len(text) <= _MAX_LENGTH else None
+    except SyntaxError as error:
+        raise _error("this is not a condition", text, max(0, (error.offset or 1) - 1)) from None
+    except (ValueError, RecursionError, MemoryError):
+        raise _error("this is not a condition", text) from None
+    if tree is None or sum(isinstance(node, ast.expr) for node in ast.walk(tree)) > _MAX_NODES:
+        raise _error(f"a condition is limited to {_MAX_LENGTH} characters and {_MAX_NODES} terms", text)
+    return tree.body
+
+
+def _error(message: str, text: str, offset: int = 0) -> InputError:
+    return InputError(message, "--where", 1, offset + 1, text)
 
 
 class _ConditionReader:
@@ -48,18 +66,7 @@ class _ConditionReader:
         self.text = text
 
     def error(self, message: str, offset: int = 0) -> InputError:
-        return InputError(message, "--where", 1, offset + 1, self.text)
-
-    def parse(self) -> ast.expr:
-        try:
-            tree = ast.parse(self.text, mode="eval") if len(self.text) <= _MAX_LENGTH else None
-        except SyntaxError as error:
-            raise self.error("this is not a condition", max(0, (error.offset or 1) - 1)) from None
-        except (ValueError, RecursionError, MemoryError):
-            raise self.error("this is not a condition") from None
-        if tree is None or sum(isinstance(node, ast.expr) for node in ast.walk(tree)) > _MAX_NODES:
-            raise self.error(f"a condition is limited to {_MAX_LENGTH} characters and {_MAX_NODES} terms")
-        return tree.body
+        return _error(message, self.text, offset)
 
     def condition(self, node: ast.expr) -> Expr:
         match node:

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from verifier.analysis.api import audit_inplace, find_dependences
     from verifier.api import check, check_dumps, check_pass
+    from verifier.errors import UserError
     from verifier.gate.assertions import assert_proved, preserving
     from verifier.gate.run import run_gate
-    from verifier.job import Program, UserError
+    from verifier.job import Program
     from verifier.report.model import FunctionReport, Report
     from verifier.verdict import Verdict
 

@@ -12,8 +12,9 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TypedDict, Unpack
 
-from verifier.files import STANDARD_INPUT, Input, make_folder, name_of, read_program
-from verifier.job import Invocation, Job, Options, Program, UserError
+from verifier.errors import UserError
+from verifier.files import STANDARD_INPUT, Input, make_folder, name_of, read_program, refuse_overwriting
+from verifier.job import Invocation, Job, Options, Program
 from verifier.report.model import Failure, FunctionReport, Report
 from verifier.verdict import Verdict
 from verifier.worker.pool import WORKERS
@@ -76,7 +77,7 @@ def check_pass(
     """Runs a compiler with `flags` on `source` and checks its output; with `each`, after every pass too."""
     if isinstance(flags, str):
         raise UserError("give the compiler's flags as a list of strings")
-    folder = None if keep is None else Path(keep)
+    folder = _keeping(keep, source)
 
     def work(worker: Worker, options: Options, progress: Progress) -> Report:
         from verifier.compiler.pipeline import compile_job, kept
@@ -102,6 +103,7 @@ def check_dumps(
     dumps: Input, *, start: Input | None = None, keep: Location | None = None, **settings: Unpack[Settings]
 ) -> Report:
     """Checks every pass in a `--mlir-print-ir-after-all` log or dump folder. `start` is the input."""
+    folder = _keeping(keep, *filter(None, (dumps, start)))
 
     def work(worker: Worker, options: Options, progress: Progress) -> Report:
         from verifier.compiler.pipeline import kept
@@ -110,12 +112,18 @@ def check_dumps(
 
         first = None if start is None else read_program(start)
         history = load_history(dumps, first.text if first else None)
-        folder = None if keep is None else Path(keep)
         first = first or kept(Program(history.start, f"<start of {name_of(dumps)}>"), folder, "00-start.mlir")
         last = kept(Program(history.snapshots[-1].text, f"<end of {name_of(dumps)}>"), folder, "output.mlir")
         return check_each(worker, Job(first, last, options), history, folder, progress)
 
     return reported(work, settings)
+
+
+def _keeping(keep: Location | None, *inputs: Input) -> Path | None:
+    if keep is None:
+        return None
+    refuse_overwriting((*Path(keep).glob("output.mlir"), *Path(keep).glob("[0-9]*-*.mlir")), inputs)
+    return Path(keep)
 
 
 def options_of(settings: Settings) -> Options:
@@ -125,7 +133,7 @@ def options_of(settings: Settings) -> Options:
     default, dump_smt = Options(), settings.get("dump_smt")
     return Options(
         assume=_comma_list(settings.get("assume", ())),
-        where=_strings(settings.get("where", ())),
+        where=tuple(filter(str.strip, _strings(settings.get("where", ())))),
         require=_comma_list(settings.get("require", ())),
         functions=tuple(name.removeprefix("@") for name in _strings(settings.get("function", ()))),
         split_input_file=settings.get("split_input_file", False),

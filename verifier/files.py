@@ -5,9 +5,11 @@ from __future__ import annotations
 import io
 import os
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
-from verifier.job import Program, UserError
+from verifier.errors import UserError
+from verifier.job import Program
 
 FILE_SIZE_LIMIT = 512 << 20
 BYTECODE_MAGIC = b"ML\xefR"
@@ -27,17 +29,17 @@ def read_bytes(source: Input) -> bytes:
     name = name_of(source)
     try:
         if isinstance(source, Program):
-            data = source.text.encode()
+            data = source.text.encode(errors="backslashreplace")
         elif source == STANDARD_INPUT:
             data = sys.stdin.buffer.read(FILE_SIZE_LIMIT + 1)
-        elif "\n" in name:
+        elif "\0" in name or ("\n" in name and not os.path.exists(name)):
             raise UserError("a string is a path; pass MLIR text as Program(text)")
         else:
             with open(source, "rb") as file:
                 _refuse_oversized(name, os.fstat(file.fileno()).st_size)
                 data = file.read(FILE_SIZE_LIMIT + 1)
     except IsADirectoryError:
-        raise UserError(f"{name}: this is a folder, not an MLIR file", "input") from None
+        raise UserError(f"{name}: this is a folder, not a file", "input") from None
     except OSError as error:
         raise UserError(f"{name}: {error.strerror}", "input") from None
     _refuse_oversized(name, len(data))
@@ -54,7 +56,7 @@ def decode(data: bytes, name: str) -> Program:
         message = f"{name}: this is MLIR bytecode; print it as text with mlir-opt, or give it to `pass`"
         raise UserError(message, "input")
     if b"\0" in data:
-        raise UserError(f"{name}: this is a binary file, not MLIR text in UTF-8", "input")
+        raise UserError(f"{name}: this is a binary file or UTF-16, not MLIR text in UTF-8", "input")
     # MLIR allows any byte in comments and strings; escapes keep two different strings different.
     text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "backslashreplace").read()
     if not text or text.isspace():
@@ -69,6 +71,8 @@ def read_program(source: Input) -> Program:
 def make_folder(path: Path) -> None:
     try:
         path.mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        raise UserError(f"cannot make the folder {path}: a file has that name", "output") from None
     except OSError as error:
         raise UserError(f"cannot make the folder {path}: {error.strerror}", "output") from None
 
@@ -79,3 +83,15 @@ def write_file(path: Path, data: bytes) -> None:
         path.write_bytes(data)
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}", "output") from None
+
+
+def write_text(path: Path, text: str) -> None:
+    """A file's name need not be UTF-8, and reports quote it."""
+    write_file(path, text.encode(errors="backslashreplace"))
+
+
+def refuse_overwriting(outputs: Iterable[Path], inputs: Iterable[Input]) -> None:
+    files = [each for each in inputs if not isinstance(each, Program) and os.path.isfile(each)]
+    for output in outputs:
+        if os.path.isfile(output) and any(os.path.samefile(output, each) for each in files):
+            raise UserError(f"{output} is an input, and would be overwritten")

@@ -6,21 +6,12 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+from verifier.errors import UserError
 from verifier.verdict import ASSUMPTIONS, Requirement
 
 LONGEST_TIMEOUT = 1_000_000
 ANNOTATION = "__inplace_operands_attr__"
 """Where one-shot bufferization records its decisions."""
-
-
-class UserError(ValueError):
-    """Something that the user can mend: an option, a file or the compiler."""
-
-    def __init__(self, message: str, reason: str = "usage", detail: str = "") -> None:
-        super().__init__(message)
-        self.reason = reason
-        self.detail = detail
-        """Preformatted text, such as what the compiler printed."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +41,8 @@ class Options:
     verbose: bool = False
     dump_smt: Path | None = None
     require: tuple[str, ...] = ()
+    functions_may_lack: bool = False
+    """Whether `functions` is a filter over many files, so that one file need not have them all."""
 
     def __post_init__(self) -> None:
         for name in self.assume:

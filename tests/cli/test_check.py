@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -109,6 +110,7 @@ def test_standard_input_with_a_byte_order_mark(prove, monkeypatch):
     [
         (b" \n", "a.mlir: the file is empty"),
         (b"\x7fELF\0\0", "binary file"),
+        (scalar(SUM).encode("utf-16"), "UTF-16"),
         (b"ML\xefR\x0d\0", "bytecode"),
         (b"module {}", "nothing to check"),
         (scalar("arith.addi %x, %z").encode(), "a.mlir:2:"),
@@ -137,6 +139,8 @@ def test_a_folder_a_missing_file_and_an_oversized_one(prove, monkeypatch):
         [*CHECK, "--timeout", "nan"],
         [*CHECK, "--timeout", "0"],
         [*CHECK, "--frobnicate"],
+        [*CHECK, "--markdown", "-"],
+        ["--verbose", *CHECK],
         ["pass", "a.mlir"],
         ["frobnicate"],
     ],
@@ -161,3 +165,23 @@ def test_the_supervisor_imports_nothing_heavy(prove):
     )
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert (done.stderr, json.loads(done.stdout)["verdict"]) == ("1\n", "refuted")
+
+
+def test_a_counterexample_that_cannot_be_saved_is_still_a_refutation(prove):
+    words = (*CHECK, "--save", "a.mlir", "--markdown", "r.md", "--html", "r.html")
+    ran = prove(*words, a=scalar(SUM), b=scalar(DIFFERENCE))
+    assert ran.status == 1
+    assert ran.out.endswith(
+        "error: cannot make the folder a.mlir: a file has that name\nrefuted: 1 refuted\n"
+    )
+    assert all("cannot make the folder" in Path(name).read_text() for name in ("r.md", "r.html"))
+
+
+@pytest.mark.parametrize("option", ["--html", "--markdown"])
+def test_a_report_overwrites_no_input(prove, option):
+    ran = prove(*CHECK, option, "./b.mlir", a=scalar(SUM), b=scalar(SWAPPED))
+    assert (ran.status, Path("b.mlir").read_text()) == (2, scalar(SWAPPED))
+
+
+def test_a_misspelt_condition_is_an_error_though_nothing_changed(prove):
+    assert "not a condition" in prove("check", "a.mlir", "a.mlir", "--where", "arg1 ==", a=scalar(SUM)).err

@@ -3,17 +3,16 @@
 import json
 import os
 import subprocess
-import sys
 import tomllib
-from pathlib import Path
 
-ROOT = Path(__file__).parents[2]
+from tests.tools import COMMAND, ROOT
+
 STORIES = ROOT / "cases" / "stories"
 
 
 def report(*words, hash_seed):
     done = subprocess.run(
-        [sys.executable, "-m", "verifier.cli", *words, "--json", "--timeout=120"],
+        [*COMMAND, *words, "--json", "--timeout=120"],
         cwd=ROOT,
         env=os.environ | {"PYTHONHASHSEED": str(hash_seed)},
         capture_output=True,

@@ -3,12 +3,11 @@
 import json
 import resource
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.tools import COMMAND, ROOT
+
 MEGABYTES = 2048
 CPU_SECONDS = 120
 """Of each process. Only a hang comes near it."""
@@ -28,7 +27,7 @@ def command(tmp_path):
         paths = [tmp_path / name for name in files]
         options = ["--json", f"--timeout={timeout}", f"--memory-limit={MEGABYTES // 2}"]
         done = subprocess.run(
-            [sys.executable, "-m", "verifier.cli", *words, *paths, *options],
+            [*COMMAND, *words, *paths, *options],
             cwd=ROOT,
             capture_output=True,
             text=True,

@@ -1,10 +1,10 @@
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
 
 from tests.cli.programs import DIFFERENCE, REDUNDANT, SUM, SWAPPED, scalar
+from tests.tools import tool
 
 
 @pytest.fixture
@@ -59,18 +59,47 @@ def test_replaying_through_a_mended_compiler(prove, buggy, opt):
 
 
 def test_replaying_natively(prove):
-    if not shutil.which("mlir-runner-22"):
-        pytest.skip("needs mlir-runner-22")
+    tool("mlir-runner-22")
     prove("check", "a.mlir", "b.mlir", "--save", "out", a=scalar(SUM), b=scalar(DIFFERENCE))
     ran = prove("replay", "out/f", "--native", "--json")
     assert (ran.status, ran.json["differs"]) == (1, True)
     assert ran.json["before"] != ran.json["after"]
 
 
-def test_replaying_a_folder_that_is_none(prove):
-    ran = prove("replay", ".")
-    assert ran.status == 2
-    assert "counterexample.json" in ran.err
+def test_replaying_beside_the_folder(prove):
+    prove("check", "a.mlir", "b.mlir", "--save", "out", a=scalar(SUM), b=scalar(DIFFERENCE))
+    for path in ("out", "out/f/counterexample.json"):
+        ran = prove("replay", path)
+        assert (ran.status, ran.err.splitlines()[-1]) == (2, "did you mean out/f?")
+    assert prove("replay", "out/f").out.count(" in before, but ") == 1
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        ["--mlir-elide-elementsattrs-if-larger=2"],
+        ["--mlir-elide-elementsattrs-if-larger", "2"],
+        ["--emit-bytecode"],
+        ["--mlir-print-ir-after-change"],
+        ["--mlir-print-ir-tree-dir=tree"],
+    ],
+)
+def test_flags_that_hide_the_program_are_dropped(prove, opt, flags):
+    text = """func.func @f() -> tensor<4xi8> {
+      %c = arith.constant dense<[1, 2, 3, 4]> : tensor<4xi8>
+      return %c : tensor<4xi8>
+    }"""
+    ran = prove("pass", "a.mlir", "--opt", opt, "--each", "--json", "--", "--cse", *flags, a=text)
+    assert (ran.status, len(ran.json["passes"]), ran.json["compiler"]["flags"]) == (0, 1, ["--cse"])
+
+
+def test_a_flag_before_the_dashes(prove):
+    assert "the compiler's flags go after --" in prove("pass", "a.mlir", "--cse").err
+
+
+def test_keeping_overwrites_no_input(prove, buggy):
+    ran = prove("pass", "output.mlir", "--opt", buggy, "--keep", ".", "--", "--cse", output=scalar(SUM))
+    assert (ran.status, Path("output.mlir").read_text()) == (2, scalar(SUM))
 
 
 def test_each_pass_of_a_nested_pipeline_over_splits(prove, opt):

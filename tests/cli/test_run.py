@@ -86,3 +86,4 @@ def test_bad_inputs(prove, option, said):
 def test_choosing_among_functions(prove):
     assert "choose one function" in prove(*RUN, a=scalar(SUM) + scalar(SUM, "g")).err
     assert "result0 : i32 = 5" in prove(*RUN, "--function=g", "--input=2", "--input=3").out
+    assert "nothing to run" in prove(*RUN, a="func.func private @f()").err

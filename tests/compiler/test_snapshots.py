@@ -1,13 +1,14 @@
 import re
-import shutil
 import subprocess
 
 import pytest
 
+from tests.tools import tool
 from verifier.compiler.dumps import read_log
 from verifier.compiler.snapshots import load_history, record
 from verifier.compiler.splicing import inline_aliases, symbols
-from verifier.job import Invocation, Program, UserError
+from verifier.errors import UserError
+from verifier.job import Invocation, Program
 
 TWO = """\
 #map = affine_map<(d0) -> (d0 + 1)>
@@ -29,10 +30,6 @@ func.func @second(%i: index) -> index {
 """
 NESTED = "--pass-pipeline=builtin.module(func.func(cse,canonicalize),inline)"
 TOOLS = ["mlir-opt-16", "mlir-opt-19", "mlir-opt-22", "iree-opt"]
-
-
-def tool(name):
-    return shutil.which(name) or pytest.skip(f"needs {name}")
 
 
 def assert_nested_passes_are_regrouped(history):

@@ -4,7 +4,8 @@ import pytest
 
 from verifier.compiler.pipeline import compile_job
 from verifier.compiler.tool import find_tool, run_tool
-from verifier.job import Invocation, Options, Program, UserError
+from verifier.errors import UserError
+from verifier.job import Invocation, Options, Program
 
 
 @pytest.fixture
@@ -48,8 +49,16 @@ def test_each_failure_has_its_own_message(script, body, message, detail):
 
 
 def test_a_hang_is_ended(script):
-    with pytest.raises(UserError, match=r"did not finish within 0\.2 s"):
-        run_tool(Invocation(script("opt", "sleep 600")), b"", 0.2)
+    with pytest.raises(UserError, match="did not finish within 2 s") as failed:
+        run_tool(Invocation(script("opt", "echo 'in cse' >&2; sleep 600")), b"", 2)
+    assert failed.value.detail == "in cse"
+
+
+@pytest.mark.parametrize("stream", [1, 2])
+def test_a_flood_is_ended_before_the_time_limit(script, monkeypatch, stream):
+    monkeypatch.setattr("verifier.compiler.tool.FILE_SIZE_LIMIT", 1 << 20)
+    with pytest.raises(UserError, match="printed more than 1 MB"):
+        run_tool(Invocation(script("opt", f"head -c 2000000 /dev/zero >&{stream}; sleep 600")), b"", 60)
 
 
 def test_flags_reach_the_tool_as_they_are_and_the_reprint_runs_no_pass(script):

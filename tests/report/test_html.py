@@ -1,7 +1,6 @@
-import shutil
-
 import pytest
 
+from tests.tools import tool
 from verifier import Program, check
 from verifier.report.html import html_report
 
@@ -11,7 +10,7 @@ QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "
 @pytest.fixture(scope="module")
 def browser():
     playwright = pytest.importorskip("playwright.sync_api")
-    path = shutil.which("chromium") or shutil.which("google-chrome") or pytest.skip("needs Chromium")
+    path = tool("chromium", "google-chrome")
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=path, args=QUIET)
 

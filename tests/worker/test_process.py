@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from verifier.worker.process import Cancelled, TaskFailed, Worker
-
-ROOT = Path(__file__).parents[2]
+from tests.tools import ROOT
+from verifier.errors import TaskFailed
+from verifier.worker.process import Cancelled, Worker
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,8 @@
+from verifier.errors import TaskFailed
 from verifier.job import Job, Options, Program
 from verifier.report.model import FunctionId, FunctionReport
 from verifier.verdict import Gap, Verdict
-from verifier.worker.process import TaskFailed, Worker
+from verifier.worker.process import Worker
 from verifier.worker.supervise import Listing, Started, run_job
 
 
@@ -11,14 +12,8 @@ def functions(bodies):
     )
 
 
-def test_each_kind_of_trouble_costs_one_function(tmp_path, monkeypatch):
-    package = tmp_path / "trouble-1.dist-info"
-    package.mkdir()
-    (package / "METADATA").write_text("Name: trouble\nVersion: 1\n")
-    (package / "entry_points.txt").write_text(
-        "[mlir_prove.dialects]\ntrouble = tests.worker.troubled_dialect\n"
-    )
-    monkeypatch.syspath_prepend(tmp_path)
+def test_each_kind_of_trouble_costs_one_function(plugin):
+    plugin("tests.worker.troubled_dialect")
     bodies = {name: f"trouble.{name}" for name in ("hang", "crash", "bug", "hoard")} | {"last": ""}
     job = Job(functions(dict.fromkeys(bodies, "")), functions(bodies), Options(timeout=1))
     with Worker() as worker:
@@ -40,7 +35,7 @@ class KilledAfter:
 
     def stream(self, *_):
         yield from (Listing((self.outcome.id,), ()), Started(0), self.outcome)
-        raise TaskFailed("timeout", "the time limit passed")
+        raise TaskFailed("the time limit passed", "timeout")
 
 
 def after_a_kill(outcome):

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import time
-from contextlib import closing
 from dataclasses import replace
 from typing import Unpack
 
 from verifier.analysis.report import Analysed, Analysis, Audit, Request
 from verifier.api import Settings, options_of, reported
+from verifier.errors import UserError
 from verifier.files import Input, read_program
-from verifier.job import ANNOTATION, Job, Options, UserError
-from verifier.report.model import Failure, FunctionId, Report
-from verifier.verdict import Gap, Verdict
+from verifier.job import ANNOTATION, Job, Options
+from verifier.report.model import NOTHING_TO_CHECK, Failure, Report
+from verifier.verdict import Verdict
 from verifier.worker.pool import WORKERS
-from verifier.worker.process import TaskFailed, Worker
-from verifier.worker.supervise import Listing, Progress, Started, run_job, silent
+from verifier.worker.process import Worker
+from verifier.worker.supervise import Progress, Task, limit_gap, run_job, silent
 
-_NOTHING = "nothing-to-check"
 _HOW_TO_ANNOTATE = 'annotate tensor code with mlir-opt --one-shot-bufferize="test-analysis-only"'
 
 
@@ -31,7 +29,8 @@ def find_dependences(source: Input, **settings: Unpack[Settings]) -> Analysis:
     found = _analyse("find_dependences", request, settings.get("progress", silent))
     if found.functions or found.failure:
         return found
-    return Analysis(failure=Failure(_NOTHING, f"{request.program.name} has no function with a body"))
+    message = f"nothing to check: {request.program.name} has no function with a body"
+    return Analysis(failure=Failure(NOTHING_TO_CHECK, message))
 
 
 def audit_inplace(source: Input, **settings: Unpack[Settings]) -> Audit:
@@ -47,7 +46,7 @@ def audit_inplace(source: Input, **settings: Unpack[Settings]) -> Audit:
 
     decisions = reported(work, settings) if ANNOTATION in program.text else None
     if decisions and decisions.failure:
-        if decisions.failure.reason != _NOTHING:
+        if decisions.failure.reason != NOTHING_TO_CHECK:
             return Audit(decisions)
         decisions = None
     checked = decisions.functions if decisions else ()
@@ -57,49 +56,21 @@ def audit_inplace(source: Input, **settings: Unpack[Settings]) -> Audit:
     buffers = _analyse("list_buffers", request, settings.get("progress", silent))
     if not (decisions or buffers.functions or buffers.failure):
         message = f"nothing to check: {program.name} has neither in-place decisions nor memrefs"
-        buffers = Analysis(failure=Failure(_NOTHING, message, _HOW_TO_ANNOTATE))
+        buffers = Analysis(failure=Failure(NOTHING_TO_CHECK, message, _HOW_TO_ANNOTATE))
     return Audit(decisions, buffers)
 
 
-def _analyse(task: str, request: Request, progress: Progress) -> Analysis:
-    """Whatever becomes of the worker costs a single function."""
+def _analyse(name: str, request: Request, progress: Progress) -> Analysis:
     options = request.options
-    results: list[Analysed] = []
-    functions: tuple[FunctionId, ...] = ()
-    failure = None
+
+    def interrupted(last: Analysed, stop: Failure, seconds: float) -> Analysed:
+        if stop.verdict is Verdict.ERROR:
+            return replace(last, failure=stop, seconds=seconds)
+        return replace(last, gap=None if last.findings else limit_gap(stop, options), seconds=seconds)
+
+    task = Task(
+        f"verifier.analysis.tasks:{name}", request, request.program.name, options, Analysed, interrupted
+    )
     with WORKERS.borrow() as worker:
-        while True:
-            started = None
-            progress(f"reading {request.program.name}")
-            request = replace(request, done=len(results))
-            try:
-                with closing(
-                    worker.stream(f"verifier.analysis.tasks:{task}", request, options.memory_limit)
-                ) as work:
-                    for message in work:
-                        match message:
-                            case Listing():
-                                functions = message.functions
-                            case Started(index):
-                                started = time.monotonic()
-                                progress(f"analysing {functions[index]} ({index + 1} of {len(functions)})")
-                                results.append(Analysed(functions[index]))
-                            case Analysed():
-                                results[-1] = message
-            except TaskFailed as stop:
-                if started is None:
-                    failure = Failure(stop.reason, str(stop), stop.detail)
-                else:
-                    results[-1] = _interrupted(results[-1], stop, time.monotonic() - started)
-                    if len(results) < len(functions):
-                        continue
-            return Analysis(tuple(results), failure, options.assumed, options.where)
-
-
-def _interrupted(last: Analysed, stop: TaskFailed, seconds: float) -> Analysed:
-    failure = Failure(stop.reason, str(stop), stop.detail)
-    if failure.verdict is Verdict.ERROR:
-        return replace(last, failure=failure, seconds=seconds)
-    advice = "a longer --timeout" if stop.reason == "timeout" else "a higher --memory-limit"
-    gap = None if last.findings else Gap(stop.reason, str(stop), advice=advice)
-    return replace(last, gap=gap, seconds=seconds)
+        results, failure, _ = task.run(worker, progress)
+    return Analysis(results, failure, options.assumed, options.where)

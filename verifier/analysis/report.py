@@ -19,8 +19,6 @@ class Request:
     options: Options
     proved: frozenset[FunctionId] = frozenset()
     """The functions whose in-place decisions are right."""
-    done: int = 0
-    """How many of the listed functions already have their result."""
 
 
 @dataclass(frozen=True, slots=True)

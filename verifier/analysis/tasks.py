@@ -22,19 +22,19 @@ from verifier.analysis.modelling import memref_keys, model_despite_races, model_
 from verifier.analysis.nests import Nests
 from verifier.analysis.report import Analysed, Request
 from verifier.analysis.savings import Savings
-from verifier.job import Options, UserError
+from verifier.errors import UserError
+from verifier.job import Options
 from verifier.proof.budget import NoAnswerError, modelling
-from verifier.report.model import Failure, FunctionId
-from verifier.worker.protocol import Limit
-from verifier.worker.reading import as_user_error, parse, select
+from verifier.report.model import Failure
+from verifier.worker.protocol import GRACE_SECONDS, Limit
+from verifier.worker.reading import as_user_error, identity, parse, select
 from verifier.worker.supervise import Listing, Started
-
-_GRACE_SECONDS = 0.5
 
 Message = Limit | Listing | Started | Analysed
 
 
-def find_dependences(request: Request) -> Iterator[Message]:
+def find_dependences(assignment: tuple[Request, int]) -> Iterator[Message]:
+    request, done = assignment
     options = request.options
     no_alias = "no-alias" in options.assume
 
@@ -48,10 +48,11 @@ def find_dependences(request: Request) -> Iterator[Message]:
 
     yield Limit(options.setup_timeout)
     functions = [each for each in parse(request.program, options).functions if each.has_body]
-    yield from _each(request, functions, lambda _: True, analyse)
+    yield from _each(request, done, functions, lambda _: True, analyse)
 
 
-def list_buffers(request: Request) -> Iterator[Message]:
+def list_buffers(assignment: tuple[Request, int]) -> Iterator[Message]:
+    request, done = assignment
     options = request.options
     yield Limit(options.setup_timeout)
     functions = [each for each in parse(request.program, options).functions if each.has_body]
@@ -60,7 +61,7 @@ def list_buffers(request: Request) -> Iterator[Message]:
 
     def is_wanted(function: SourceFunction) -> bool:
         """A decision can only be called needless where the others are right."""
-        return _identity(function) in request.proved if function in annotated else _has_memrefs(function)
+        return identity(function) in request.proved if function in annotated else _has_memrefs(function)
 
     def analyse(function: SourceFunction) -> Iterator[Buffers]:
         with modelling(options.timeout):
@@ -75,25 +76,24 @@ def list_buffers(request: Request) -> Iterator[Message]:
             found = BufferUse(model_of(lowered, observed, overlapping)).summary()
         yield found
 
-    yield from _each(request, functions, is_wanted, analyse)
+    yield from _each(request, done, functions, is_wanted, analyse)
 
 
 def _each(
     request: Request,
+    done: int,
     functions: list[SourceFunction],
     is_wanted: Callable[[SourceFunction], bool],
     analyse: Callable[[SourceFunction], Iterator[Dependences | Buffers]],
 ) -> Iterator[Message]:
-    found = {_identity(each): each for each in functions}
+    found = {identity(each): each for each in functions}
     chosen = [
-        each
-        for each in select(list(found), request.options.functions, request.program)
-        if is_wanted(found[each])
+        each for each in select(list(found), request.options, request.program) if is_wanted(found[each])
     ]
-    yield Listing(tuple(chosen), ())
-    for index in range(request.done, len(chosen)):
+    yield Listing(tuple(chosen))
+    for index in range(done, len(chosen)):
         yield Started(index)
-        yield Limit(request.options.timeout + _GRACE_SECONDS)
+        yield Limit(request.options.timeout + GRACE_SECONDS)
         blank, started = Analysed(chosen[index]), time.monotonic()
         try:
             with as_user_error():
@@ -103,10 +103,6 @@ def _each(
             yield replace(blank, gap=error.gap, seconds=time.monotonic() - started)
         except UserError as error:
             yield replace(blank, failure=Failure.of(error))
-
-
-def _identity(function: SourceFunction) -> FunctionId:
-    return FunctionId(function.name, function.module, function.split)
 
 
 def _has_memrefs(function: SourceFunction) -> bool:

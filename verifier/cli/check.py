@@ -6,7 +6,7 @@ from argparse import ArgumentParser, Namespace
 
 from verifier.api import check
 from verifier.cli.output import progress_line
-from verifier.cli.shared import add_check_options, conclude, settings_of
+from verifier.cli.shared import add_check_options, conclude, protect_inputs, settings_of
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -16,6 +16,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    protect_inputs(arguments, arguments.before, arguments.after)
     settings = settings_of(arguments)
     with progress_line() as settings["progress"]:
         report = check(arguments.before, arguments.after, **settings)

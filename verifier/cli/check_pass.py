@@ -8,8 +8,8 @@ from pathlib import Path
 
 from verifier.api import check_dumps, check_pass
 from verifier.cli.output import progress_line
-from verifier.cli.shared import add_check_options, conclude, settings_of
-from verifier.job import UserError
+from verifier.cli.shared import add_check_options, conclude, protect_inputs, settings_of
+from verifier.errors import UserError
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -30,6 +30,7 @@ def run(arguments: Namespace) -> int:
         raise UserError("--start goes with --each and a saved log, not with compiler flags")
     if not from_dumps and not arguments.flags:
         raise UserError("give the compiler's flags after --, as in: mlir-prove pass kernel.mlir -- --cse")
+    protect_inputs(arguments, arguments.input, arguments.start)
     settings, source, keep = settings_of(arguments), arguments.input, arguments.keep
     with progress_line() as settings["progress"]:
         if from_dumps:

@@ -12,7 +12,7 @@ from verifier.analysis.report import Analysis
 from verifier.analysis.text import analysis_text
 from verifier.cli.output import print_json, print_report, progress_line
 from verifier.cli.shared import add_assumption_options, add_reading_options, settings_of
-from verifier.job import UserError
+from verifier.errors import UserError
 from verifier.report.model import Report
 from verifier.report.terminal import wants_colour
 

@@ -12,13 +12,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from verifier.cli.output import print_json
-from verifier.cli.shared import add_check_options, settings_of
-from verifier.files import write_file
+from verifier.cli.shared import add_check_options, add_output, settings_of
+from verifier.errors import UserError
+from verifier.files import refuse_overwriting, write_text
 from verifier.gate.config import layered
 from verifier.gate.reports.terminal import showing_progress, terminal_summary
 from verifier.gate.run import run_gate
 from verifier.gate.summary import Summary
-from verifier.job import UserError
 from verifier.report.model import Failure
 from verifier.report.terminal import wants_colour
 
@@ -36,8 +36,8 @@ def configure(parser: ArgumentParser) -> None:
     add("--no-cache", action="store_true", help="neither read nor write the cache")
     add("--shard", type=_shard, default=(1, 1), metavar="K/N", help="only the Kth of N parts, from 1")
     add("--dask", metavar="ADDRESS", help="prove on the Dask cluster with this scheduler")
-    add("--junit", type=Path, metavar="FILE", help="write JUnit XML")
-    add("--sarif", type=Path, metavar="FILE", help="write SARIF, for code scanning")
+    add_output(parser, "--junit", "write JUnit XML")
+    add_output(parser, "--sarif", "write SARIF, for code scanning")
     add_check_options(parser)
     # What the command line does not say, the configuration may.
     parser.set_defaults(timeout=None, memory_limit=None)
@@ -51,6 +51,9 @@ def _shard(text: str) -> tuple[int, int]:
 
 def run(arguments: Namespace) -> int:
     index: Path | None = arguments.html
+    outputs = (arguments.junit, arguments.sarif, arguments.markdown, index)
+    inputs = (*arguments.paths, arguments.baseline, arguments.config)
+    refuse_overwriting(filter(None, outputs), filter(None, inputs))
     with showing_progress(sys.stderr if arguments.json else sys.stdout) as observe:
         summary = run_gate(
             arguments.paths,
@@ -68,7 +71,7 @@ def run(arguments: Namespace) -> int:
         )
     for file, text in _reports(summary, arguments):
         try:
-            write_file(file, text.encode(errors="backslashreplace"))
+            write_text(file, text)
         except UserError as error:
             summary = replace(summary, failure=summary.failure or Failure.of(error))
     if arguments.json:

@@ -15,6 +15,7 @@ from verifier.cli.shared import (
     add_assumption_options,
     add_reading_options,
     add_report_options,
+    protect_inputs,
     settings_of,
     write_reports,
 )
@@ -29,6 +30,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    protect_inputs(arguments, arguments.file)
     settings = settings_of(arguments)
     with progress_line() as settings["progress"]:
         audit = audit_inplace(arguments.file, **settings)

@@ -1,21 +1,23 @@
 """Chooses the subcommand, and turns every failure into a message and an exit status.
 
 A subcommand is a module with `configure(parser)` and `run(arguments) -> int`. Only the chosen one is
-imported. It may raise `UserError` or `TaskFailed`.
+imported. It may raise a `CheckError`.
 """
 
 from __future__ import annotations
 
 import argparse
-import os
+import errno
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import Any, NamedTuple, NoReturn
 
+from verifier.errors import CheckError, UserError
+from verifier.process_setup import abandon_output, prepare_process
 from verifier.worker.pool import WORKERS
-from verifier.worker.process import TaskFailed
 
 
 class Command(NamedTuple):
@@ -37,12 +39,11 @@ COMMANDS = {
 }
 
 _EXIT_STATUSES = "exit status: 0 proved, 1 refuted, 2 error, 3 unknown"
+_ERROR_STATUS = 2
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        from verifier.job import UserError
-
         raise UserError(message, detail=f"see `{self.prog} --help`")
 
 
@@ -54,7 +55,7 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-def build_parser(chosen: str | None) -> argparse.ArgumentParser:
+def build_parser(chosen: str) -> argparse.ArgumentParser:
     parser = _Parser(
         prog="mlir-prove",
         description="Prove that an MLIR pass preserved a program, or find an input on which it did not.",
@@ -74,51 +75,50 @@ def build_parser(chosen: str | None) -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    chosen = words[0] if words and words[0] in COMMANDS else None
-    flags: list[str] = []
-    if chosen and COMMANDS[chosen].takes_flags and "--" in words:
-        words, flags = words[: words.index("--")], words[words.index("--") + 1 :]
+    """Left to Python, an exception would exit with 1, which means `refuted`."""
     if argv is None:
-        _prepare_process()
+        prepare_process()
     try:
-        status = _run(chosen, words, flags)
+        status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
-    except KeyboardInterrupt:
-        print("interrupted", file=sys.stderr)
-        return 128 + signal.SIGINT
     except BrokenPipeError:
-        # The reader has gone. Python would complain again when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        abandon_output()
         return 128 + signal.SIGPIPE
+    except OSError as error:
+        with suppress(OSError):
+            print(f"error: cannot write: {error.strerror}", file=sys.stderr)
+        abandon_output()
+        return _ERROR_STATUS
     return status
 
 
-def _prepare_process() -> None:
-    """Being terminated unwinds, which ends the compiler; and no name from a file can fail to print."""
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
-
-
-def _run(chosen: str | None, words: list[str], flags: list[str]) -> int:
+def _run(words: list[str]) -> int:
+    chosen = next((word for word in words if not word.startswith("-")), "")
+    command, flags = COMMANDS.get(chosen), []
+    if command and command.takes_flags and "--" in words:
+        words, flags = words[: words.index("--")], words[words.index("--") + 1 :]
     try:
-        if chosen:
+        if command:
             # The worker's imports are the longest part of a small check; ours go on beside them.
             WORKERS.warm_up()
-        arguments = build_parser(chosen).parse_args(words, argparse.Namespace(flags=flags))
+        arguments, strays = build_parser(chosen).parse_known_args(words, argparse.Namespace(flags=flags))
+        if strays:
+            hint = "; the compiler's flags go after --" if command and command.takes_flags else ""
+            message = f"unrecognized arguments: {' '.join(strays)}{hint}"
+            raise UserError(message, detail=f"see `mlir-prove {chosen} --help`")
         status: int = arguments.run(arguments)
-    except BrokenPipeError:
-        raise
+    except KeyboardInterrupt:
+        _print_failure(CheckError("interrupted", "interrupted"), words)
+        return 128 + signal.SIGINT
     except Exception as error:
-        # Left to Python, an exception would exit with 1, which means `refuted`.
-        from verifier.cli.output import print_report
-        from verifier.job import UserError
-        from verifier.report.model import Failure, Report
-        from verifier.worker.protocol import internal_fault
-
-        if isinstance(error, UserError | TaskFailed):
-            failure = Failure(error.reason, str(error), error.detail)
-        else:
-            failure = Failure("internal", *internal_fault(error))
-        return print_report(Report(failure=failure), as_json="--json" in words)
+        if isinstance(error, OSError) and error.errno in (errno.EPIPE, errno.ENOSPC):
+            raise
+        return _print_failure(error, words)
     return status
+
+
+def _print_failure(error: Exception, words: list[str]) -> int:
+    from verifier.cli.output import print_report
+    from verifier.report.model import Failure, Report
+
+    return print_report(Report(failure=Failure.of(error)), as_json="--json" in words)

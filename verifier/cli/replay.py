@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import time
 from argparse import ArgumentParser, Namespace
@@ -10,8 +11,9 @@ from pathlib import Path
 
 from verifier.cli.output import print_json, print_report
 from verifier.cli.shared import add_limit_options
-from verifier.counterexample.folder import FolderError, Subject, load
-from verifier.job import Invocation, Job, Options, Program, UserError
+from verifier.counterexample.folder import MANIFEST, FolderError, Subject, load
+from verifier.errors import UserError
+from verifier.job import Invocation, Job, Options, Program
 from verifier.report.json_form import FORMAT
 from verifier.report.model import FunctionId, FunctionReport, Report
 from verifier.report.terminal import printable
@@ -32,6 +34,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    _require_one_folder(arguments.folder)
     try:
         subject = load(arguments.folder).subject
         options = Options(
@@ -48,6 +51,14 @@ def run(arguments: Namespace) -> int:
         raise UserError(str(error), "input") from None
 
 
+def _require_one_folder(folder: Path) -> None:
+    if os.path.lexists(folder / MANIFEST):
+        return
+    meant = [folder.parent / MANIFEST] if os.path.isfile(folder) else sorted(folder.glob(f"*/{MANIFEST}"))
+    hint = "\n".join(f"did you mean {each.parent}?" for each in meant[:10] if os.path.isfile(each))
+    raise UserError(f"{folder} is not a folder that holds a {MANIFEST}", "input", hint)
+
+
 def _interpreted(arguments: Namespace, subject: Subject, options: Options) -> int:
     folder: Path = arguments.folder
     before = Program(subject.before, str(folder / "before.mlir"))
@@ -61,8 +72,7 @@ def _interpreted(arguments: Namespace, subject: Subject, options: Options) -> in
             "verifier.worker.replaying:replay_folder", request, options.memory_limit
         )
     if not function.counterexample:
-        said = "; ".join((f"{function.id} shows no difference on the saved input", *function.notes))
-        return _outcome(arguments, False, said)
+        return _outcome(arguments, False, f"{function.id} shows no difference: {'; '.join(function.notes)}")
     report = Report((replace(function, seconds=time.monotonic() - started),), job=job, compiler=job.compiler)
     if arguments.json:
         print_json({**report.to_json(), "differs": True})

@@ -2,21 +2,37 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
 from verifier.api import Settings
 from verifier.cli.output import print_report
-from verifier.files import write_file
-from verifier.job import Options, UserError
+from verifier.errors import UserError
+from verifier.files import STANDARD_INPUT, refuse_overwriting, write_text
+from verifier.job import Options
 from verifier.report.model import Failure, Report
 from verifier.verdict import ASSUMPTIONS, Requirement
 
 
 def add_repeatable(parser: ArgumentParser, option: str, metavar: str, description: str) -> None:
     parser.add_argument(option, action="append", default=[], metavar=metavar, help=description)
+
+
+def add_output(parser: ArgumentParser, option: str, description: str) -> None:
+    parser.add_argument(option, type=_output_file, metavar="FILE", help=description)
+
+
+def _output_file(name: str) -> Path:
+    if name == STANDARD_INPUT:
+        raise ArgumentTypeError("give a file's name; for standard output, /dev/stdout")
+    return Path(name)
+
+
+def protect_inputs(arguments: Namespace, *inputs: str | None) -> None:
+    """A slip on the command line must not cost the user a program."""
+    refuse_overwriting(filter(None, (arguments.html, arguments.markdown)), filter(None, inputs))
 
 
 def add_reading_options(parser: ArgumentParser) -> None:
@@ -63,8 +79,8 @@ def add_check_options(parser: ArgumentParser) -> None:
 
 def add_report_options(parser: ArgumentParser) -> None:
     parser.add_argument("--save", type=Path, metavar="DIR", help="write a folder for each counterexample")
-    parser.add_argument("--html", type=Path, metavar="FILE", help="write a self-contained HTML report")
-    parser.add_argument("--markdown", type=Path, metavar="FILE", help="write a report to paste into an issue")
+    add_output(parser, "--html", "write a self-contained HTML report")
+    add_output(parser, "--markdown", "write a report to paste into an issue")
     parser.add_argument(
         "--verbose", action="store_true", help="show the matched statements and their relations"
     )
@@ -87,11 +103,11 @@ def write_reports(report: Report, arguments: Namespace) -> Report:
         if arguments.html:
             from verifier.report.html import html_report
 
-            write_file(arguments.html, html_report(report).encode(errors="backslashreplace"))
+            write_text(arguments.html, html_report(report))
         if arguments.markdown:
             from verifier.report.markdown import markdown_report
 
-            write_file(arguments.markdown, markdown_report(report).encode(errors="backslashreplace"))
+            write_text(arguments.markdown, markdown_report(report))
     except UserError as error:
         report = replace(report, failure=report.failure or Failure.of(error))
     return report

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from verifier.compiler.tool import Completed, running
+from verifier.errors import UserError
 from verifier.files import BYTECODE_MAGIC, STANDARD_INPUT, Input, decode, name_of, read_bytes, write_file
-from verifier.job import Invocation, Job, Options, Program, UserError
+from verifier.job import Invocation, Job, Options, Program
 
 _SPLIT = "split-input-file"
 _NOT_PASSES = frozenset(
@@ -24,11 +27,38 @@ _NOT_PASSES = frozenset(
         "no-implicit-module",
     }
 )
-"""Flags that bear on reading and printing. Those that elide constants would hide a change."""
+"""Flags that bear on reading and printing."""
+_HIDES_THE_PROGRAM = re.compile(
+    r"emit-bytecode(-version)?|elide-resource-data-from-bytecode|mlir-elide-.*|(mlir-)?print-ir-.*"
+    r"|mlir-print-skip-regions|output-split-marker"
+)
+"""Flags that leave the transformation as it is, but keep us from reading its result."""
+_TAKES_VALUE = re.compile(
+    r"o|p|pass-pipeline|irdl-file|load-(dialect|pass)-plugin|debug-only|emit-bytecode-version"
+    r"|mlir-elide-.*-if-larger|(mlir-)?print-ir-(before|after|tree-dir)|output-split-marker"
+)
 
 
 def flag_name(flag: str) -> str:
     return flag.lstrip("-").partition("=")[0] if flag.startswith("-") else ""
+
+
+def with_values_joined(words: Iterable[str]) -> list[str]:
+    """Makes one word of each flag of `mlir-opt` and its separate value."""
+    joined: list[str] = []
+    for word in words:
+        if joined and "=" not in joined[-1] and _TAKES_VALUE.fullmatch(flag_name(joined[-1])):
+            joined[-1] += f"={word}"
+        else:
+            joined.append(word)
+    return joined
+
+
+def showing_the_program(flags: Iterable[str]) -> tuple[str, ...]:
+    """An elided constant, say, would look like a change that the passes made."""
+    return tuple(
+        flag for flag in with_values_joined(flags) if not _HIDES_THE_PROGRAM.fullmatch(flag_name(flag))
+    )
 
 
 def without_passes(compiler: Invocation) -> Invocation:
@@ -37,6 +67,7 @@ def without_passes(compiler: Invocation) -> Invocation:
 
 def compile_job(source: Input, compiler: Invocation, options: Options) -> Job:
     """Runs the compiler twice at once: with its flags, and with no pass. Raises `UserError`."""
+    compiler = replace(compiler, flags=showing_the_program(compiler.flags))
     names = {flag_name(flag) for flag in compiler.flags}
     if "o" in names:
         raise UserError("the compiler's -o would hide its output; use --keep DIR, before the --")

@@ -17,8 +17,9 @@ from textwrap import indent
 from verifier.compiler.dumps import Dump, read_folder, read_log
 from verifier.compiler.splicing import Symbol, inline_aliases, splice, symbols
 from verifier.compiler.tool import run_tool
+from verifier.errors import UserError
 from verifier.files import Input, name_of, read_program
-from verifier.job import Invocation, Program, UserError
+from verifier.job import Invocation, Program
 
 _DUMP_FLAGS = ("print-ir-before-all", "print-ir-after-all", "print-ir-module-scope")
 _MODULE = re.compile(r'^(module|builtin\.module|"builtin\.module"|"module")[ (]', re.MULTILINE)

@@ -9,16 +9,20 @@ import signal
 import subprocess
 import sysconfig
 import tempfile
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from typing import IO
 
 from verifier.cancellation import on_cancel
+from verifier.errors import UserError
 from verifier.exits import describe_exit
 from verifier.files import FILE_SIZE_LIMIT
-from verifier.job import Invocation, UserError
+from verifier.job import Invocation
 
 _LONGEST_COMPLAINT = 4000
+_TURN_SECONDS = 0.25
 
 
 def find_tool(named: str | os.PathLike[str] | None = None) -> str:
@@ -84,13 +88,7 @@ def running(invocation: Invocation, source: str | bytes, seconds: float) -> Iter
             raise UserError(f"{invocation.name} cannot be run: {error.strerror}", "compiler") from None
 
         def finish() -> Completed:
-            try:
-                _, log = process.communicate(timeout=seconds)
-            except subprocess.TimeoutExpired:
-                message = f"{invocation.name} timed out: it did not finish within {seconds:g} s (--timeout)"
-                raise UserError(message, "compiler") from None
-            if os.fstat(output.fileno()).st_size > FILE_SIZE_LIMIT:
-                raise UserError(f"{invocation.name} printed more than {FILE_SIZE_LIMIT >> 20} MB", "compiler")
+            log = _log_at_exit(process, output, invocation.name, seconds)
             output.seek(0)
             return Completed(invocation, process.returncode, output.read(), log.decode(errors="replace"))
 
@@ -104,6 +102,23 @@ def running(invocation: Invocation, source: str | bytes, seconds: float) -> Iter
                 yield finish
             finally:
                 kill()
+
+
+def _log_at_exit(process: subprocess.Popen[bytes], output: IO[bytes], name: str, seconds: float) -> bytes:
+    """Waits in short turns, so that a tool that prints without end fills neither the disk nor our memory."""
+    deadline = time.monotonic() + seconds
+    while True:
+        try:
+            log, ended = process.communicate(timeout=_TURN_SECONDS)[1], True
+        except subprocess.TimeoutExpired as waiting:
+            log, ended = waiting.stderr or b"", False
+        if max(len(log), os.fstat(output.fileno()).st_size) > FILE_SIZE_LIMIT:
+            raise UserError(f"{name} printed more than {FILE_SIZE_LIMIT >> 20} MB", "compiler")
+        if ended:
+            return log
+        if time.monotonic() > deadline:
+            message = f"{name} timed out: it did not finish within {seconds:g} s (--timeout)"
+            raise UserError(message, "compiler", log[-_LONGEST_COMPLAINT:].decode(errors="replace").rstrip())
 
 
 def run_tool(invocation: Invocation, source: str | bytes, seconds: float) -> Completed:

@@ -16,8 +16,8 @@ from semantics.core.numbers import dtype_of
 from semantics.core.program import Parameter
 from semantics.core.types import Array, Complex, Float, Int, Type
 from semantics.interpreter.inputs import Generated, Pattern, Rule, materialise
+from verifier.errors import UserError
 from verifier.execution.model import RunRequest
-from verifier.job import UserError
 
 DEFAULT_SIZE = 4
 

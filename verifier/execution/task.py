@@ -17,15 +17,15 @@ from semantics.core.types import Float
 from semantics.interpreter.execution import run
 from semantics.interpreter.inputs import Inputs, Rule, World
 from semantics.interpreter.outcome import Contents, Limits, Run
-from semantics.source import lower_function
+from semantics.source import SourceFunction, lower_function
 from verifier.counterexample.model import FaultReport, Place
+from verifier.errors import UserError
 from verifier.execution.arguments import element_of, gather_inputs
 from verifier.execution.model import EventReport, RunReport, RunRequest, Value
 from verifier.files import write_file
-from verifier.job import UserError
-from verifier.report.model import FunctionId
+from verifier.report.model import NOTHING_TO_CHECK, FunctionId
 from verifier.worker.protocol import Limit
-from verifier.worker.reading import as_user_error, listed, parse, select
+from verifier.worker.reading import as_user_error, identity, listed, parse, select
 
 _EVENTS_SHOWN = 100
 _ELEMENTS_SHOWN = 64
@@ -34,20 +34,12 @@ _ELEMENTS_SHOWN = 64
 def run_function(request: RunRequest) -> Iterator[Limit | RunReport]:
     options = request.options
     yield Limit(options.setup_timeout)
-    source = parse(request.program, options)
-    found = {
-        FunctionId(each.name, each.module, each.split): each for each in source.functions if each.has_body
-    }
-    chosen = select(list(found), options.functions, request.program)
-    if len(chosen) > 1 and not options.functions:
-        chosen = [each for each in chosen if found[each].visibility == "public"] or chosen
-    if len(chosen) != 1:
-        raise UserError(f"choose one function with --function; {request.program.name} has {listed(chosen)}")
+    identified, chosen = _chosen_function(request)
     yield Limit(options.timeout)
-    name = str(chosen[0])
+    name = str(identified)
     try:
         with as_user_error():
-            function = reuse_storage(lower_function(found[chosen[0]]))
+            function = reuse_storage(lower_function(chosen))
     except UnsupportedError as error:
         yield RunReport(name, gave_up=f"{error} ({error.origin})" if error.origin else str(error))
         return
@@ -77,6 +69,22 @@ def run_function(request: RunRequest) -> Iterator[Limit | RunReport]:
         _fault(done),
         done.gave_up,
     )
+
+
+def _chosen_function(request: RunRequest) -> tuple[FunctionId, SourceFunction]:
+    """Of several, the only public one, or the one whose whole identity was given."""
+    program, options = request.program, request.options
+    found = {identity(each): each for each in parse(program, options).functions if each.has_body}
+    if not found:
+        raise UserError(f"nothing to run: {program.name} has no function with a body", NOTHING_TO_CHECK)
+    chosen = select(list(found), options, program)
+    if not options.functions:
+        chosen = [each for each in chosen if found[each].visibility == "public"] or chosen
+    elif len(options.functions) == 1:
+        chosen = [each for each in chosen if str(each)[1:] == options.functions[0]] or chosen
+    if len(chosen) > 1:
+        raise UserError(f"choose one function with --function; {program.name} has {listed(chosen)}")
+    return chosen[0], found[chosen[0]]
 
 
 def _outputs(function: Function, done: Run) -> dict[str, Contents]:

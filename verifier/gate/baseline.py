@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import json
 import os
 from collections import defaultdict
@@ -12,11 +13,11 @@ from typing import Literal
 
 import msgspec
 
+from verifier.errors import UserError
 from verifier.files import read_bytes, write_file
 from verifier.gate.case import Case, Skip
 from verifier.gate.discovery import Suite
 from verifier.gate.findings import Finding, Result
-from verifier.job import UserError
 from verifier.report.model import FunctionId
 
 Status = Literal["refuted", "error", "unknown", "skipped"]
@@ -64,10 +65,10 @@ class Baseline:
 
     @staticmethod
     def read(file: Path) -> Baseline:
-        if not os.path.isfile(file):
+        if not os.path.exists(file):
             raise UserError(f"{file}: there is no such baseline; make it with --update-baseline", "baseline")
         entries = []
-        lines = read_bytes(file).splitlines() or [b""]
+        lines = read_bytes(file).removeprefix(codecs.BOM_UTF8).splitlines() or [b""]
         for number, line in enumerate(lines, 1):
             try:
                 if number == 1:

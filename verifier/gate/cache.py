@@ -17,15 +17,21 @@ import msgspec
 
 from verifier.job import Job
 from verifier.report.model import FunctionReport, Report
+from verifier.verdict import Verdict
 
 FORMAT = 1
 _PASSING_TROUBLE = ("timeout", "memory", "crash", "internal")
-_UNHURRIED = 1 / 4
-"""Each method gives up when its share of the timeout is spent, and no proof's share is smaller than this."""
+_UNHURRIED = 1 / 100
+"""No step of a check is allowed less than this share of the timeout, or than `_UNHURRIED_SECONDS`."""
+_UNHURRIED_SECONDS = 0.25
+_WHOLE_CORE = 0.9
 _PROVISIONAL_SECONDS = 3600
-_PROVISIONAL = (
-    "this `unknown` is from a search in the last hour that used up its time; --no-cache tries again"
-)
+_PROVISIONAL = "this `unknown` is from a search in the last hour on a free core; --no-cache tries again"
+
+_BUCKET_BYTES = 16 << 20
+"""For each of the 256 folders of entries."""
+_LEAST_CHARGE = 32 << 10
+"""What an entry counts for at least, which bounds their number too."""
 
 
 def default_folder() -> Path:
@@ -44,22 +50,26 @@ class Cache:
         key = self._key(job)
         file = self._file(key)
         try:
-            stored, age = file.read_bytes(), time.time() - file.stat().st_mtime
+            stored, written = file.read_bytes(), file.stat().st_mtime
             checksum, payload = stored[:32], stored[32:]
             if checksum != _checksum(key, payload):
                 return None
             report = replace(msgspec.msgpack.decode(payload, type=Report), job=job, compiler=job.compiler)
         except (OSError, msgspec.DecodeError):
             return None
-        if not any(_was_hurried(function, job.options.timeout) for function in report.functions):
-            return report
-        return (
-            replace(report, notes=(*report.notes, _PROVISIONAL)) if abs(age) < _PROVISIONAL_SECONDS else None
-        )
+        with suppress(OSError):
+            # Pruning goes by the time of access, which many file systems do not keep themselves.
+            os.utime(file, (time.time(), written))
+        hurried = _hurried(report, job)
+        if hurried and abs(time.time() - written) > _PROVISIONAL_SECONDS:
+            return None
+        if any(function.verdict is Verdict.UNKNOWN for function in hurried):
+            return replace(report, notes=(*report.notes, _PROVISIONAL))
+        return report
 
     def store(self, job: Job, report: Report) -> None:
         """A cache that cannot be written only costs time, and so does a report that msgpack cannot hold."""
-        if _met_trouble(report):
+        if _met_trouble(report) or any(map(_was_starved, _hurried(report, job))):
             return
         key = self._key(job)
         file = self._file(key)
@@ -70,6 +80,7 @@ class Cache:
                 draft = Path(scratch, key)
                 draft.write_bytes(_checksum(key, payload) + payload)
                 draft.replace(file)
+            _prune(file.parent)
 
     def _key(self, job: Job) -> str:
         """All of the job but the compiler, whose output is there. Names count because messages hold them."""
@@ -89,7 +100,23 @@ def _met_trouble(report: Report) -> bool:
     return any(part and part.reason in _PASSING_TROUBLE for part in (report.failure, *report.functions))
 
 
-def _was_hurried(function: FunctionReport, timeout: float) -> bool:
-    """A search for a counterexample uses what time it has. With more, it might have found one."""
-    open_ended = function.gap is not None and function.gap.reason != "unsupported"
-    return open_ended and function.seconds > timeout * _UNHURRIED
+def _hurried(report: Report, job: Job) -> list[FunctionReport]:
+    """Those in which some step may have hit its time limit. More time would not change a proof."""
+    limit = min(job.options.timeout * _UNHURRIED, _UNHURRIED_SECONDS)
+    return [each for each in report.functions if (each.gap or each.counterexample) and each.seconds > limit]
+
+
+def _was_starved(function: FunctionReport) -> bool:
+    """Time limits are on the wall clock, so a function that had to share its core may yet be decided."""
+    return function.verdict is Verdict.UNKNOWN and function.cpu_seconds < function.seconds * _WHOLE_CORE
+
+
+def _prune(bucket: Path) -> None:
+    """Drops the entries that were used longest ago. Keys are hashes, so the buckets fill evenly."""
+    with os.scandir(bucket) as listed:
+        entries = [(each.stat(), each.path) for each in listed if each.is_file()]
+    room = _BUCKET_BYTES
+    for status, path in sorted(entries, key=lambda entry: -entry[0].st_atime):
+        room -= max(status.st_size, _LEAST_CHARGE)
+        if room < 0:
+            os.unlink(path)

@@ -10,20 +10,20 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from verifier.counterexample.model import Evidence
-from verifier.files import read_program, write_file
+from verifier.files import read_program, write_text
 from verifier.gate.cache import Cache
 from verifier.gate.case import Case, Checked, Compilation, Skip, StoredPair
 from verifier.gate.compiling import Shortened, compile_case
-from verifier.job import Job, Program, UserError
-from verifier.report.model import Failure, FunctionReport, Report
+from verifier.job import Job, Program
+from verifier.report.model import NOTHING_TO_CHECK, Failure, FunctionReport, Report
 from verifier.verdict import Verdict
 from verifier.worker.pool import WORKERS
-from verifier.worker.protocol import internal_fault
 from verifier.worker.supervise import run_job
 
 Prover = Callable[[Job], Report]
 
 _BRIEFLY = 2.0
+_NO_FUNCTION = Skip("no-function", "it has no function to compare")
 
 
 def prove_here(job: Job) -> Report:
@@ -49,7 +49,7 @@ class Checker:
         try:
             checked = self._decided(case)
         except Exception as error:
-            checked = Checked(case, Report(failure=_failure(error)))
+            checked = Checked(case, Report(failure=Failure.of(error)))
         return replace(self._written_down(checked), seconds=time.monotonic() - started)
 
     def _decided(self, case: Case) -> Checked:
@@ -59,8 +59,7 @@ class Checker:
             case Failure() as failure:
                 return Checked(case, Report(failure=failure))
             case StoredPair(before, after):
-                report, cached = self._report(Job(read_program(before), read_program(after), case.options))
-                return Checked(case, report, cached=cached)
+                return self._whole(case, Job(read_program(before), read_program(after), case.options))
             case Compilation() as work:
                 return self._compiled(case, work)
 
@@ -72,10 +71,14 @@ class Checker:
             case Shortened() as pipeline:
                 return self._up_to_last_readable(case, pipeline)
             case Job() as job:
-                report, cached = self._report(job)
-                if work.written_for and report.failure and report.failure.reason == "nothing-to-check":
-                    return Checked(case, Skip("no-function", "it has no function to compare"))
-                return Checked(case, report, cached=cached)
+                return self._whole(case, job, may_be_empty=bool(work.written_for))
+
+    def _whole(self, case: Case, job: Job, *, may_be_empty: bool = False) -> Checked:
+        report, cached = self._report(job)
+        is_empty = report.failure and report.failure.reason == NOTHING_TO_CHECK
+        if is_empty and (may_be_empty or job.options.functions_may_lack):
+            return Checked(case, _NO_FUNCTION)
+        return Checked(case, report, cached=cached)
 
     def _up_to_last_readable(self, case: Case, pipeline: Shortened) -> Checked:
         """The passes just before a lowering to LLVM prepare for it, and often cannot be followed either.
@@ -96,6 +99,8 @@ class Checker:
                 replace(pipeline.start, after=after, options=options, compiler=None)
             )
             all_cached &= cached
+            if report.failure and report.failure.reason == NOTHING_TO_CHECK and options.functions_may_lack:
+                return Checked(case, _NO_FUNCTION)
             if is_attempt and report.verdict is Verdict.UNKNOWN:
                 obstacle = Skip(
                     "leaves-dialects", "later passes turn loops into branches, which were not followed"
@@ -133,17 +138,13 @@ class Checker:
                 from verifier.report.html import html_report
 
                 file = self.pages / _page_name(checked.case)
-                write_file(file, html_report(report).encode(errors="backslashreplace"))
+                write_text(file, html_report(report))
                 page = file
         except Exception as error:
-            report = replace(report, failure=report.failure or _failure(error))
+            report = replace(report, failure=report.failure or Failure.of(error))
         explanation = "" if proved and not checked.case.options.verbose else str(report)
         light = replace(report, job=None, functions=tuple(map(_without_evidence, report.functions)))
         return replace(checked, outcome=light, explanation=explanation, page=page)
-
-
-def _failure(error: Exception) -> Failure:
-    return Failure.of(error) if isinstance(error, UserError) else Failure("internal", *internal_fault(error))
 
 
 def _unreadable_output(report: Report) -> str | None:

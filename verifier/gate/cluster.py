@@ -13,9 +13,10 @@ from functools import cache
 from typing import Any
 
 from verifier.cancellation import on_cancel
+from verifier.errors import UserError
 from verifier.gate.checking import Prover, prove_here
 from verifier.gate.fingerprint import installation_digest
-from verifier.job import Job, UserError
+from verifier.job import Job
 from verifier.report.model import Failure, Report
 
 _CONNECT_SECONDS = 10

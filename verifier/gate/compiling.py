@@ -7,9 +7,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
 from verifier.compiler.pipeline import compile_job
+from verifier.errors import UserError
 from verifier.files import name_of
 from verifier.gate.case import Compilation, Skip
-from verifier.job import Invocation, Job, Options, Program, UserError
+from verifier.job import Invocation, Job, Options, Program
 
 TARGET_DIALECTS = (
     *("llvm", "nvvm", "rocdl", "xevm", "spv", "spirv", "emitc"),

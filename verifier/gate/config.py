@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, cast
 import msgspec
 
 from verifier.api import Settings, options_of
+from verifier.errors import UserError
 from verifier.files import read_bytes
-from verifier.job import UserError
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec

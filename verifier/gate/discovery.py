@@ -10,12 +10,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from verifier.api import Settings, options_of
+from verifier.errors import UserError
 from verifier.files import read_bytes
 from verifier.gate.case import Case, Compilation, Skip, StoredPair
 from verifier.gate.config import FILE_NAME, Config, Pipeline, layered, read_label
 from verifier.gate.lit_script import UnknownSubstitution, with_paths
 from verifier.gate.lit_tests import lit_cases
-from verifier.job import Options, UserError
+from verifier.job import Options
 from verifier.report.model import Failure
 
 _LABEL = "case.toml"
@@ -79,6 +80,7 @@ class _Finder:
         options = options_of(
             layered(*self._config.settings_for(case.path, case.pipeline), *own, self._settings)
         )
+        options = replace(options, functions_may_lack=bool(self._settings.get("function")))
         return replace(case, options=self._options.setdefault(options, options))
 
     def pipeline_cases(self, pipeline: Pipeline) -> Iterator[Case]:

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
@@ -62,8 +61,7 @@ class Result:
 
     @property
     def status(self) -> str:
-        outcome = self.checked.outcome
-        return "skipped" if isinstance(outcome, Skip) else outcome.status
+        return min((finding.status for finding in self.findings), key=STATUSES.index)
 
     @property
     def failing(self) -> list[Finding]:
@@ -80,7 +78,7 @@ class Result:
             each for each in self.findings if each.status not in ("proved", "unchanged")
         ]
         if not telling:
-            return tally(self.findings)
+            return wording.tally(self.findings)
         first = min(telling, key=lambda finding: STATUSES.index(finding.status))
         return str(first) + (f" (and {len(telling) - 1} more)" if len(telling) > 1 else "")
 
@@ -105,15 +103,6 @@ def _lines(function: FunctionReport, side: str) -> Iterator[int]:
         yield from (place.line for place in function.counterexample.guilty if place.side == side)
     if function.gap and function.gap.side == side and function.gap.line:
         yield function.gap.line
-
-
-def counts(findings: Sequence[Finding]) -> dict[str, int]:
-    found = Counter(finding.status for finding in findings)
-    return {status: found[status] for status in STATUSES}
-
-
-def tally(findings: Sequence[Finding]) -> str:
-    return ", ".join(f"{count} {status}" for status, count in counts(findings).items() if count)
 
 
 def judge(checked: Checked) -> Result:

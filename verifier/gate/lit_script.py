@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from verifier.job import UserError
+from verifier.errors import UserError
 
 _DIRECTIVE = re.compile(r"(RUN:|DEFINE:|REDEFINE:|XFAIL:|UNSUPPORTED:|REQUIRES:|END\.)(.*)")
 _LINE_NUMBER = re.compile(r"%\(line *(?:([+-]) *([0-9]{1,9}))?\)")

@@ -7,18 +7,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from verifier.compiler.pipeline import flag_name
+from verifier.compiler.pipeline import flag_name, showing_the_program, with_values_joined
 from verifier.gate.case import Flags, Skip
 
-_TAKES_VALUE = re.compile(
-    r"o|p|pass-pipeline|irdl-file|load-(dialect|pass)-plugin|debug-only|emit-bytecode-version"
-    r"|mlir-elide-.*-if-larger|(mlir-)?print-ir-(before|after|tree-dir)|output-split-marker"
-)
-_HIDES_THE_PROGRAM = re.compile(
-    r"o|emit-bytecode(-version)?|elide-resource-data-from-bytecode|mlir-elide-.*|(mlir-)?print-ir-.*"
-    r"|mlir-print-skip-regions|output-split-marker|verify-diagnostics"
-)
-"""Flags that leave the transformation as it is, but keep us from reading its result."""
 _ONLY_INFORMS = re.compile(r"h|help(-.*)?|version|show-dialects|list-passes")
 _EXPECTATION = re.compile(r"\bexpected-(error|warning|remark|note)\b")
 
@@ -41,12 +32,7 @@ class OptCommand:
 
 def parse_opt_command(words: Sequence[str]) -> OptCommand:
     """`words` follow the tool's name. A flag and its separate value become one word."""
-    joined: list[str] = []
-    for word in words:
-        if joined and "=" not in joined[-1] and _TAKES_VALUE.fullmatch(flag_name(joined[-1])):
-            joined[-1] += f"={word}"
-        else:
-            joined.append(word)
+    joined = with_values_joined(words)
     source = _input_position(joined)
     flags: list[str] = []
     for position, word in enumerate(joined):
@@ -60,7 +46,9 @@ def parse_opt_command(words: Sequence[str]) -> OptCommand:
     return OptCommand(
         input=None if source is None or joined[source] == "-" else joined[source],
         output=None if values.get("o") == "-" else values.get("o"),
-        flags=tuple(flag for flag in flags if not _HIDES_THE_PROGRAM.fullmatch(flag_name(flag))),
+        flags=showing_the_program(
+            flag for flag in flags if flag_name(flag) not in ("o", "verify-diagnostics")
+        ),
         verifies_diagnostics="verify-diagnostics" in values,
         only_informs=any(map(_ONLY_INFORMS.fullmatch, values)),
     )

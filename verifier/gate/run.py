@@ -12,6 +12,7 @@ from typing import Unpack
 
 from verifier.api import Location, Settings, options_of
 from verifier.compiler.tool import find_tool
+from verifier.errors import UserError
 from verifier.files import make_folder
 from verifier.gate.baseline import Baseline
 from verifier.gate.cache import Cache, default_folder
@@ -23,8 +24,8 @@ from verifier.gate.findings import Result, judge
 from verifier.gate.fingerprint import installation_digest
 from verifier.gate.parallel import check_all, usable_cores
 from verifier.gate.summary import Summary
-from verifier.job import UserError
-from verifier.report.model import Failure
+from verifier.job import Options
+from verifier.report.model import NOTHING_TO_CHECK, Failure
 
 Observer = Callable[[Result, int, int], None]
 """Told each result as it comes, how many there are now, and how many there will be."""
@@ -85,7 +86,9 @@ def run_gate(
             failure = Failure("interrupted", f"interrupted after {len(results)} of {len(cases)} cases")
 
     results.sort(key=lambda result: (str(result.case.path), result.case.line or 0, result.case.pipeline))
-    summary = Summary(tuple(results), failure or _nothing_checked(results), compiler=tool)
+    summary = Summary(
+        tuple(results), failure or _nothing_checked(results, suite, options_of(settings)), compiler=tool
+    )
     if accepted and not summary.failure:
         summary = _with_baseline(summary, accepted, suite, update_baseline)
     return replace(summary, seconds=time.monotonic() - started)
@@ -113,13 +116,20 @@ def _baseline(file: Path | None, updating: bool) -> Baseline | None:
     return Baseline.of(file, ()) if updating and is_new else Baseline.read(file)
 
 
-def _nothing_checked(results: list[Result]) -> Failure | None:
-    """No baseline can make a run pass in which no function was compared."""
+def _nothing_checked(results: list[Result], suite: Suite, options: Options) -> Failure | None:
+    """No baseline can make a run pass in which no function was compared, or not one that was asked for."""
     findings = [finding for result in results for finding in result.findings]
+    # A shard cannot know what the others hold.
+    for name in options.functions if len(results) == len(suite.cases) else ():
+        if not any(finding.id and finding.id.answers_to(name) for finding in findings):
+            return Failure("usage", f"no case has a function @{name}")
     if any(finding.function or finding.excuse == "expected" for finding in findings):
         return None
-    why = "every case was skipped or could not be read" if results else "no test, pair or pipeline was found"
-    return Failure("nothing-to-check", f"nothing was checked: {why}")
+    if results:
+        why = "every case was skipped or could not be read"
+    else:
+        why = "there are more shards than cases" if suite.cases else "no test, pair or pipeline was found"
+    return Failure(NOTHING_TO_CHECK, f"nothing was checked: {why}")
 
 
 def _with_baseline(summary: Summary, baseline: Baseline, suite: Suite, updating: bool) -> Summary:

@@ -18,6 +18,7 @@ from pathlib import Path
 
 from verifier.api import options_of
 from verifier.compiler.tool import find_tool
+from verifier.errors import UserError
 from verifier.files import STANDARD_INPUT, decode, make_folder, read_bytes
 from verifier.gate.cache import Cache, default_folder
 from verifier.gate.case import Case, Compilation
@@ -27,7 +28,7 @@ from verifier.gate.findings import Result, judge
 from verifier.gate.fingerprint import installation_digest
 from verifier.gate.opt_command import DIAGNOSTICS, OptCommand, parse_opt_command
 from verifier.gate.reports.json_form import case_json, functions_json
-from verifier.job import UserError
+from verifier.process_setup import prepare_process
 from verifier.report.json_form import FORMAT
 from verifier.report.model import Failure
 from verifier.verdict import Verdict, worst
@@ -50,11 +51,11 @@ class _Call:
 
 
 def main() -> int:
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    prepare_process()
     try:
         return _stand_in(sys.argv[1:])
-    except UserError as error:
-        print(f"mlir-prove-opt: {error}", file=sys.stderr)
+    except Exception as error:
+        print(f"mlir-prove-opt: {Failure.of(error).message}", file=sys.stderr)
         return Verdict.ERROR.exit_status
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

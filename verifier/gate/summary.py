@@ -6,8 +6,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 from verifier.gate.baseline import Entry
-from verifier.gate.findings import Finding, Result, counts
+from verifier.gate.findings import STATUSES, Finding, Result
 from verifier.report.model import Failure
+from verifier.report.wording import counts
 from verifier.verdict import Verdict, worst
 
 
@@ -47,7 +48,7 @@ class Summary:
     @property
     def counts(self) -> dict[str, int]:
         """Of functions; but a case that is skipped or cannot be read counts once."""
-        return counts(self.findings)
+        return counts(self.findings, STATUSES)
 
     @property
     def cached(self) -> int:

@@ -9,7 +9,7 @@ from verifier.counterexample.model import Picture
 from verifier.report.listing import listings
 from verifier.report.model import FunctionReport, Report
 from verifier.report.terminal import printable
-from verifier.report.wording import conclusion, facts, headline, picture_caption
+from verifier.report.wording import conclusion, facts, headline, outranked_failure, picture_caption
 from verifier.verdict import Verdict
 
 _LISTED_LINES = 120
@@ -40,6 +40,8 @@ def _paragraphs(report: Report) -> Iterator[str]:
     yield code_span(conclusion(report))
     if report.compiler:
         yield f"Compiler: {code_span(str(report.compiler))}"
+    if failure := outranked_failure(report):
+        yield f"Also {failure.verdict}: {code_span(failure.message)}"
     if report.failure and report.failure.detail:
         yield code_block(report.failure.detail)
     if report.passes:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from verifier.counterexample.model import Counterexample
-from verifier.job import Invocation, Job, Program, UserError
+from verifier.errors import as_check_error
+from verifier.job import Invocation, Job, Program
 from verifier.verdict import Gap, Verdict, worst
 
 IDENTICAL = "identical"
+NOTHING_TO_CHECK = "nothing-to-check"
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,15 +18,16 @@ class Failure:
     """Why something could not be checked."""
 
     reason: str
-    """`usage`, `input`, `compiler`, `nothing-to-check`, `missing-function`, `crash` or `internal`;
-    or `timeout` or `memory`, which leave the verdict `unknown`."""
+    """`usage`, `input`, `output`, `compiler`, `nothing-to-check`, `missing-function`, `interrupted`,
+    `crash` or `internal`; or `timeout` or `memory`, which leave the verdict `unknown`."""
     message: str
     detail: str = ""
     """Preformatted: the line with a caret, what the compiler printed, or the trace of an internal fault."""
 
     @staticmethod
-    def of(error: UserError) -> Failure:
-        return Failure(error.reason, str(error), error.detail)
+    def of(error: Exception) -> Failure:
+        stop = as_check_error(error)
+        return Failure(stop.reason, str(stop), stop.detail)
 
     @property
     def verdict(self) -> Verdict:
@@ -38,8 +41,18 @@ class FunctionId:
     split: int = 0
 
     def __str__(self) -> str:
-        path = "::".join(f"@{part}" for part in (*self.module, self.name))
+        path = "::".join(f"@{_spelt(part)}" for part in (*self.module, self.name))
         return f"{path} (split {self.split})" if self.split else path
+
+    def answers_to(self, name: str) -> bool:
+        """`name` has no leading `@`. It is bare, quoted, or as reports print it: `inner::@f (split 2)`."""
+        path = "::".join((*self.module, self.name))
+        return name in (self.name, f'"{self.name}"', str(self)[1:]) or name.replace("::@", "::") == path
+
+
+def _spelt(name: str) -> str:
+    """A name must not break its line, nor look like a path."""
+    return name if name.isprintable() and "::" not in name else f'"{repr(name)[1:-1]}"'
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +71,8 @@ class FunctionReport:
     steps: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     seconds: float = 0.0
+    cpu_seconds: float = 0.0
+    """Well below `seconds` if the machine was busy."""
     reprinted: bool = False
     """Whether the lines of *before* are those of `Job.reprinted`."""
     saved: str | None = None

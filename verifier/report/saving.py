@@ -7,7 +7,8 @@ from pathlib import Path
 
 from semantics.syntax.splits import split_texts
 from verifier.counterexample.folder import Subject, save
-from verifier.job import UserError
+from verifier.errors import UserError
+from verifier.files import make_folder
 from verifier.report.html import html_report
 from verifier.report.markdown import markdown_report
 from verifier.report.model import FunctionReport, Report
@@ -53,6 +54,7 @@ def _saved(report: Report, function: FunctionReport, directory: Path) -> Functio
     )
     alone = Report((function,), job=report.job, compiler=compiler)
     extra = {"report.html": html_report(alone), "report.md": markdown_report(alone)}
+    make_folder(directory)
     try:
         return replace(function, saved=str(save(directory, subject, example, extra=extra)))
     except OSError as error:

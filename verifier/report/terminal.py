@@ -8,7 +8,7 @@ from textwrap import indent
 from typing import TextIO
 
 from verifier.report.model import FunctionReport, Report
-from verifier.report.wording import conclusion, facts, headline, tally
+from verifier.report.wording import conclusion, facts, headline, outranked_failure, tally
 from verifier.verdict import Verdict
 
 _COLOURS = {"refuted": "1;31", "error": "1;35", "unknown": "1;33", "proved": "1;32"}
@@ -57,9 +57,13 @@ def _lines(report: Report, colour: bool) -> Iterator[str]:
         yield f"{paint('note', colour, 9)} {printable(note)}"
     if report.functions:
         yield ""
-    yield f"{paint(report.verdict.value, colour)}: {printable(conclusion(report))}"
-    if report.failure and report.failure.detail:
-        yield printable(report.failure.detail)
+    last = f"{paint(report.verdict.value, colour)}: {printable(conclusion(report))}"
+    failure = report.failure
+    detail = [printable(failure.detail)] if failure and failure.detail else []
+    if failure and outranked_failure(report):
+        yield from (f"{paint(failure.verdict.value, colour)}: {printable(failure.message)}", *detail, last)
+    else:
+        yield from (last, *detail)
 
 
 def _function_lines(report: Report, function: FunctionReport, colour: bool) -> Iterator[str]:

@@ -6,10 +6,11 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import Protocol
 
 from verifier.counterexample.model import Counterexample, Input, Picture
 from verifier.job import Program
-from verifier.report.model import IDENTICAL, FunctionReport, Report
+from verifier.report.model import IDENTICAL, Failure, FunctionReport, Report
 from verifier.verdict import Verdict
 
 STATUSES = ("refuted", "error", "unknown", "proved", "unchanged")
@@ -22,13 +23,18 @@ class Fact:
     lines: tuple[str, ...]
 
 
-def counts(functions: Iterable[FunctionReport]) -> dict[str, int]:
-    found = Counter(function.status for function in functions)
-    return {status: found[status] for status in STATUSES}
+class HasStatus(Protocol):
+    @property
+    def status(self) -> str: ...
 
 
-def tally(functions: Iterable[FunctionReport]) -> str:
-    return ", ".join(f"{count} {status}" for status, count in counts(functions).items() if count)
+def counts(results: Iterable[HasStatus], statuses: Iterable[str] = STATUSES) -> dict[str, int]:
+    found = Counter(each.status for each in results)
+    return {status: found[status] for status in statuses}
+
+
+def tally(results: Iterable[HasStatus]) -> str:
+    return ", ".join(f"{count} {status}" for status, count in counts(results).items() if count)
 
 
 def headline(function: FunctionReport) -> str:
@@ -39,11 +45,16 @@ def headline(function: FunctionReport) -> str:
     return "the same on both sides" if function.method == IDENTICAL else f"{function.method} proof"
 
 
+def outranked_failure(report: Report) -> Failure | None:
+    """A failure that is not the cause of the verdict, as when a counterexample cannot be saved."""
+    return report.failure if report.failure and report.failure.verdict is not report.verdict else None
+
+
 def conclusion(report: Report) -> str:
     """What follows the overall verdict."""
     if culprit := report.first_bad_pass:
         return f"the first bad pass is {culprit.name} (pass {culprit.position} of {len(report.passes)})"
-    if report.failure:
+    if report.failure and not outranked_failure(report):
         return report.failure.message
     undecided = [each for each in report.passes if each.report.verdict is not Verdict.PROVED]
     if undecided:

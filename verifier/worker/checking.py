@@ -13,16 +13,15 @@ from semantics.core.program import Event, UnsupportedError
 from semantics.core.traversal import walk
 from semantics.pairing import FunctionPair, Status, pair_functions
 from semantics.source import Source
-from verifier.job import Job, Options, Program, UserError
+from verifier.errors import UserError
+from verifier.job import Job, Options, Program
 from verifier.proof.outcome import Outcome
-from verifier.report.model import IDENTICAL, Failure, FunctionId, FunctionReport
+from verifier.report.model import IDENTICAL, NOTHING_TO_CHECK, Failure, FunctionId, FunctionReport
 from verifier.verdict import Gap, Requirement, Verdict
-from verifier.worker.protocol import Limit
-from verifier.worker.reading import as_user_error, parse, select
-from verifier.worker.supervise import Assignment, Listing, Started, blank_report
+from verifier.worker.protocol import GRACE_SECONDS, Limit
+from verifier.worker.reading import as_user_error, identity, parse, select
+from verifier.worker.supervise import Listing, Started, blank_report
 
-_GRACE_SECONDS = 0.5
-"""After its time is up, the prover may still hand in what it has."""
 _VALUES_SHARE = 0.75
 """Of the time, where requirements have to be checked as well."""
 _NOTES = {
@@ -68,7 +67,7 @@ def candidates(job: Job) -> dict[FunctionId, Candidate]:
                 pairs = decided_functions(source(job.after))
             else:
                 pairs = pair_functions(source(before), source(job.after))
-        return {FunctionId(each.name, each.module, each.split): each for each in pairs}
+        return {identity(each): each for each in pairs}
 
     if job.reprinted is None:
         return {function: Candidate(each, None) for function, each in paired(job.before).items()}
@@ -80,12 +79,13 @@ def candidates(job: Job) -> dict[FunctionId, Candidate]:
     return {function: Candidate(written.get(function), each) for function, each in reprinted.items()}
 
 
-def check_job(assignment: Assignment) -> Iterator[Limit | Listing | Started | FunctionReport]:
-    job, options = assignment.job, assignment.job.options
+def check_job(assignment: tuple[Job, int]) -> Iterator[Limit | Listing | Started | FunctionReport]:
+    job, done = assignment
+    options = job.options
     yield Limit(options.setup_timeout)
     found = candidates(job)
     functions, notes = [], []
-    for function in select(list(found), options.functions, job.before):
+    for function in select(list(found), options, job.before):
         note = _NOTES.get(found[function].status)
         if note and not options.functions:
             notes.append(note.format(function))
@@ -93,8 +93,8 @@ def check_job(assignment: Assignment) -> Iterator[Limit | Listing | Started | Fu
             functions.append(function)
     yield Listing(tuple(functions), tuple(notes))
     if not functions:
-        raise UserError(f"nothing to check: {job.before.name} has no function to compare", "nothing-to-check")
-    for index in range(assignment.done, len(functions)):
+        raise UserError(f"nothing to check: {job.before.name} has no function to compare", NOTHING_TO_CHECK)
+    for index in range(done, len(functions)):
         yield Started(index)
         yield from _check_function(blank_report(functions[index], options), found[functions[index]], job)
 
@@ -118,10 +118,15 @@ def _check_function(
     # Imported only now, because unchanged functions need neither isl nor z3; and off the function's clock.
     from verifier.proof.order import decide
 
-    yield Limit(options.timeout + _GRACE_SECONDS)
-    started = time.monotonic()
+    yield Limit(options.timeout + GRACE_SECONDS)
+    started, cpu_started = time.monotonic(), time.process_time()
+
+    def timed(report: FunctionReport) -> FunctionReport:
+        cpu_seconds = time.process_time() - cpu_started
+        return replace(report, seconds=time.monotonic() - started, cpu_seconds=cpu_seconds)
+
     pair, reprinted = lower(candidate, options)
-    blank = replace(blank, reprinted=reprinted, seconds=time.monotonic() - started)
+    blank = timed(replace(blank, reprinted=reprinted))
     if isinstance(pair, UnsupportedError):
         yield replace(blank, gap=_unsupported(pair))
         return
@@ -140,7 +145,7 @@ def _check_function(
         outcomes = with_requirements(outcomes, assume(pair, assumed), required, started + options.timeout)
     for outcome in outcomes:
         yield replace(
-            blank,
+            timed(blank),
             verdict=outcome.verdict,
             method=outcome.method,
             holds_if=outcome.holds_if,
@@ -149,7 +154,6 @@ def _check_function(
             counterexample=outcome.counterexample,
             gap=outcome.gap,
             steps=outcome.steps,
-            seconds=time.monotonic() - started,
         )
 
 

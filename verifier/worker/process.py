@@ -19,22 +19,14 @@ from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import IO, Any, Self
 
+from verifier.errors import TaskFailed
 from verifier.exits import describe_exit
-from verifier.worker.protocol import Finished, Limit, Request
+from verifier.worker.protocol import OUT_OF_MEMORY, Finished, Limit, Request
 
 _STARTUP_SECONDS = 60.0
 """Until a task sets its first `Limit`. Imports are not charged to the user's timeout."""
 _ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
-_OUT_OF_MEMORY = ("bad_alloc", "out of memory", "cannot allocate memory", "memory allocation")
-
-
-class TaskFailed(Exception):
-    """`reason` is `timeout`, `memory`, `crash` or `internal`, or that of a `UserError` in the task."""
-
-    def __init__(self, reason: str, message: str, detail: str = "") -> None:
-        super().__init__(message)
-        self.reason = reason
-        self.detail = detail
+_FAILED_ALLOCATION = ("bad_alloc", "out of memory", "cannot allocate memory", "memory allocation")
 
 
 class Cancelled(Exception):
@@ -97,7 +89,7 @@ class Worker:
                     case Finished(reason, message, detail):
                         reusable = reason not in ("memory", "internal")
                         if reason:
-                            raise TaskFailed(reason, message, detail)
+                            raise TaskFailed(message, reason, detail)
                         return
                     case yielded:
                         yield yielded
@@ -142,7 +134,7 @@ class _Process:
         try:
             message = self._messages.get(timeout=max(0.0, deadline - time.monotonic()))
         except Empty:
-            raise TaskFailed("timeout", "the time limit passed") from None
+            raise TaskFailed("the time limit (--timeout) passed", "timeout") from None
         if message is EOFError:
             raise self._cause_of_death()
         return message
@@ -151,9 +143,9 @@ class _Process:
         self._listener.join(timeout=2)
         self.end()
         said = b"".join(self._last_words).decode(errors="replace").strip()
-        if any(phrase in said.lower() for phrase in _OUT_OF_MEMORY):
-            return TaskFailed("memory", "the memory limit was reached", said)
-        return TaskFailed("crash", f"the worker process {describe_exit(self.popen.wait())}", said)
+        if any(phrase in said.lower() for phrase in _FAILED_ALLOCATION):
+            return TaskFailed(OUT_OF_MEMORY, "memory", said)
+        return TaskFailed(f"the worker process {describe_exit(self.popen.wait())}", "crash", said)
 
 
 def _environment() -> dict[str, str]:

@@ -4,6 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+GRACE_SECONDS = 0.5
+"""After its time is up, a task may still hand in what it has."""
+OUT_OF_MEMORY = "the memory limit (--memory-limit) was reached"
+
 
 class Request(NamedTuple):
     task: str
@@ -24,12 +28,3 @@ class Finished(NamedTuple):
     reason: str | None = None
     message: str = ""
     detail: str = ""
-
-
-def internal_fault(error: Exception) -> tuple[str, str]:
-    """A message and a detail for an exception that is nobody's fault but ours."""
-    import traceback
-
-    frames = traceback.extract_tb(error.__traceback__)[-6:]
-    trace = "\n".join(f"in {frame.name} at {frame.filename}:{frame.lineno}" for frame in frames)
-    return f"internal fault: {type(error).__name__}: {str(error)[:500]}", trace

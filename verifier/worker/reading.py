@@ -7,8 +7,11 @@ from contextlib import contextmanager
 
 from semantics.declarations import Declarations
 from semantics.errors import InputError
-from semantics.source import Source, read_source
-from verifier.job import Options, Program, UserError
+from semantics.pairing import FunctionPair
+from semantics.source import Source, SourceFunction, read_source
+from semantics.where import parse_condition
+from verifier.errors import UserError
+from verifier.job import Options, Program
 from verifier.report.model import FunctionId
 
 
@@ -24,20 +27,28 @@ def as_user_error() -> Iterator[None]:
 def parse(program: Program, options: Options) -> Source:
     declared = Declarations(options.pure, options.effectful)
     with as_user_error():
+        # A misspelt condition is an error even where no function is lowered.
+        for condition in options.where:
+            parse_condition(condition)
         return read_source(program.text, program.name, split=options.split_input_file, declared=declared)
 
 
-def is_named(function: FunctionId, name: str) -> bool:
-    """`name` is bare, or has the enclosing modules in front: `inner::kernel`."""
-    return name == function.name or name.replace("::@", "::") == "::".join((*function.module, function.name))
+def identity(function: SourceFunction | FunctionPair) -> FunctionId:
+    return FunctionId(_as_text(function.name), tuple(map(_as_text, function.module)), function.split)
 
 
-def select(functions: Sequence[FunctionId], names: Sequence[str], program: Program) -> list[FunctionId]:
+def _as_text(name: str) -> str:
+    """The parser gives a character for each byte. Names that differ still do: each `\\x` is an escape."""
+    return name.encode("latin-1").replace(b"\\x", b"\\x5cx").decode(errors="backslashreplace")
+
+
+def select(functions: Sequence[FunctionId], options: Options, program: Program) -> list[FunctionId]:
     """Those that `--function` names; all of them if it names none."""
-    for name in names:
-        if not any(is_named(function, name) for function in functions):
+    names = options.functions
+    for name in () if options.functions_may_lack else names:
+        if not any(function.answers_to(name) for function in functions):
             raise UserError(f"{program.name} has no function @{name}; it has {listed(functions)}")
-    return [each for each in functions if not names or any(is_named(each, name) for name in names)]
+    return [each for each in functions if not names or any(map(each.answers_to, names))]
 
 
 def listed(functions: Sequence[FunctionId]) -> str:

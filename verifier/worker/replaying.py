@@ -13,7 +13,8 @@ from semantics.core.program import UnsupportedError
 from verifier.counterexample.folder import FolderError, load
 from verifier.counterexample.replay import Replay, replay
 from verifier.counterexample.storage import restore
-from verifier.job import Job, UserError
+from verifier.errors import UserError
+from verifier.job import Job
 from verifier.report.model import FunctionId, FunctionReport
 from verifier.verdict import Requirement, Verdict
 from verifier.worker.checking import candidates, lower
@@ -49,7 +50,7 @@ def replay_folder(request: tuple[Path, Job, FunctionId]) -> Iterator[Limit | Fun
         verdict=Verdict.REFUTED if result.counterexample else Verdict.UNKNOWN,
         method="replay",
         counterexample=result.counterexample,
-        notes=(result.note,) if result.note else (),
+        notes=() if result.counterexample else (result.note,),
         reprinted=reprinted,
     )
 

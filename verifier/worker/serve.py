@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
 
-from verifier.job import UserError
-from verifier.worker.protocol import Finished, Limit, Request, internal_fault
+from verifier.errors import UserError, as_check_error
+from verifier.worker.protocol import OUT_OF_MEMORY, Finished, Limit, Request
 
 _STACK_BYTES = 120 << 20
 _RECURSION_LIMIT = 50_000
@@ -86,8 +86,7 @@ def _answer(request: Request) -> Iterator[object]:
 
 
 def _ending(error: Exception) -> Finished:
-    if isinstance(error, UserError):
-        return Finished(error.reason, str(error), error.detail)
-    if isinstance(error, MemoryError) or "out of memory" in str(error):
-        return Finished("memory", "the memory limit was reached")
-    return Finished("internal", *internal_fault(error))
+    if not isinstance(error, UserError) and (isinstance(error, MemoryError) or "out of memory" in str(error)):
+        return Finished("memory", OUT_OF_MEMORY)
+    stop = as_check_error(error)
+    return Finished(stop.reason, str(stop), stop.detail)

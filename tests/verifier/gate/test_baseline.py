@@ -107,3 +107,11 @@ def test_a_bad_baseline_is_an_error(gate, text, place):
     ran = gate(*KNOWN)
     assert ran.status == 2
     assert place in ran.err
+
+
+def test_a_baseline_that_an_editor_saved(gate):
+    pair("case", "refuted")
+    gate("--baseline", "known", "--update-baseline")
+    Path("known").write_bytes(b"\xef\xbb\xbf" + Path("known").read_bytes().replace(b"\n", b"\r\n"))
+    assert gate("--baseline", "known").status == 0
+    assert "would be overwritten" in gate("--baseline", "known", "--junit", "known").err

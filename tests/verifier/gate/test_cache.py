@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.cli.programs import DIFFERENCE, SUM, scalar
 from tests.verifier.gate.suites import by_case, compiler, lit_test, pair
+from verifier import check
+from verifier.counterexample.model import Counterexample
 from verifier.gate import fingerprint
 from verifier.gate.cache import Cache
 from verifier.job import Job, Options, Program
@@ -17,9 +20,14 @@ JOB = Job(Program("a"), Program("b"))
 PROVED = Report((FunctionReport(FunctionId("f"), Verdict.PROVED, "polyhedral"),), job=JOB)
 
 
-def unknown(reason, seconds=0.1):
-    function = FunctionReport(FunctionId("f"), Verdict.UNKNOWN, gap=Gap(reason, ""), seconds=seconds)
-    return replace(PROVED, functions=(*PROVED.functions, function))
+def unknown(reason, seconds=0.1, core=1.0):
+    function = FunctionReport(FunctionId("f"), Verdict.UNKNOWN, gap=Gap(reason, ""))
+    timed = replace(function, seconds=seconds, cpu_seconds=seconds * core)
+    return replace(PROVED, functions=(*PROVED.functions, timed))
+
+
+def entries(folder):
+    return [path for path in folder.rglob("*") if path.is_file()]
 
 
 def test_only_what_changed_is_proved_again(gate):
@@ -74,13 +82,14 @@ def test_every_part_of_the_key_counts(own_cache):
             for reason in ("crash", "internal", "timeout")
         ),
         (unknown("unproved"), True),
-        (unknown("unsupported", seconds=12), True),
+        (unknown("unproved", core=0.3), True),
+        *((unknown(reason, seconds=1, core=0.5), False) for reason in ("unproved", "unsupported")),
     ],
 )
 def test_only_final_results_are_kept(own_cache, report, kept):
     cache = Cache(own_cache, "")
     cache.store(JOB, report)
-    assert (cache.load(JOB) == report) is kept
+    assert cache.load(JOB) == (report if kept else None)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +98,7 @@ def test_only_final_results_are_kept(own_cache, report, kept):
 def test_a_damaged_entry_is_a_miss_and_is_mended(own_cache, damage):
     cache = Cache(own_cache, "")
     cache.store(JOB, PROVED)
-    (entry,) = (path for path in own_cache.rglob("*") if path.is_file())
+    (entry,) = entries(own_cache)
     entry.write_bytes(damage(entry.read_bytes()))
     assert cache.load(JOB) is None
     cache.store(JOB, PROVED)
@@ -135,11 +144,42 @@ def test_the_digest_follows_the_solvers(tmp_path, monkeypatch):
     assert fingerprint.installation_digest() != before
 
 
-def test_a_search_that_used_up_its_time_is_kept_for_a_while_and_says_so(own_cache):
+SLOWLY_REFUTED = FunctionReport(
+    FunctionId("f"), Verdict.REFUTED, counterexample=Counterexample("value", "", ()), seconds=9
+)
+
+
+@pytest.mark.parametrize(
+    ("report", "lasts", "is_noted"),
+    [
+        (unknown("unproved", seconds=0.1), True, False),
+        (unknown("unproved", seconds=0.5), False, True),
+        (unknown("unsupported", seconds=12), False, True),
+        (Report((SLOWLY_REFUTED,)), False, False),
+        (Report((replace(PROVED.functions[0], seconds=29),)), True, False),
+    ],
+)
+def test_what_may_have_met_a_time_limit_does_not_last(own_cache, report, lasts, is_noted):
     cache = Cache(own_cache, "")
-    for seconds, is_final in ((12, False), (0.1, True)):
-        cache.store(JOB, unknown("unproved", seconds))
-        assert any("--no-cache" in note for note in cache.load(JOB).notes) is not is_final
-        (entry,) = (path for path in own_cache.rglob("*") if path.is_file())
-        os.utime(entry, (0, 0))
-        assert (cache.load(JOB) is not None) is is_final
+    cache.store(JOB, report)
+    assert any("--no-cache" in note for note in cache.load(JOB).notes) is is_noted
+    os.utime(*entries(own_cache), (0, 0))
+    assert [cache.load(JOB) is not None for _ in range(2)] == [lasts] * 2
+
+
+def test_the_worker_measures_its_share_of_the_core():
+    (function,) = check(Program(scalar(SUM)), Program(scalar(DIFFERENCE))).functions
+    assert function.cpu_seconds > 0
+
+
+def test_the_entries_that_were_used_longest_ago_are_pruned(own_cache, monkeypatch):
+    monkeypatch.setattr("verifier.gate.cache._BUCKET_BYTES", 100_000)
+    monkeypatch.setattr(Cache, "_file", lambda self, key: self.folder / key)
+    cache, jobs = Cache(own_cache, ""), [replace(JOB, after=Program(text)) for text in "wxyz"]
+    for used, job in enumerate(jobs[:3]):
+        known = set(entries(own_cache))
+        cache.store(job, PROVED)
+        os.utime(*set(entries(own_cache)) - known, (used, used))
+    assert cache.load(jobs[0])
+    cache.store(jobs[3], PROVED)
+    assert [cache.load(job) is not None for job in jobs] == [True, False, True, True]

@@ -1,7 +1,6 @@
-"""The stand-in for an opt tool, the assertions, and the manual with its workflow."""
+"""The stand-in for an opt tool, the assertions, and the example workflow."""
 
 import json
-import os
 import re
 import shlex
 import signal
@@ -11,11 +10,11 @@ from pathlib import Path
 import pytest
 
 from tests.cli.programs import DIFFERENCE, REDUNDANT, SUM, SWAPPED, scalar
+from tests.tools import ROOT, tool
 from tests.verifier.gate.suites import UNKNOWN_OP, compiler, lit_test, write
 from verifier import assert_proved, preserving
 
-DOCS = Path(__file__).parents[3] / "docs"
-MANUAL = (DOCS / "gate.md").read_text()
+DOCS = ROOT / "docs"
 
 LIT_CONFIG = """\
 import os
@@ -30,7 +29,7 @@ config.environment.update({{key: value for key, value in os.environ.items() if k
 
 
 @pytest.fixture
-def stand_in(tool, tmp_path, monkeypatch):
+def stand_in(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("MLIR_PROVE_OPT", str(compiler()))
     monkeypatch.setenv("MLIR_PROVE_LOG", str(tmp_path / "log"))
@@ -88,7 +87,7 @@ def test_the_stand_in_rewrites_a_file_in_place(stand_in, opt, monkeypatch):
     assert json.loads(record.read_text())["message"] == "1 proved"
 
 
-def test_under_lit_a_miscompile_fails_a_test_that_filecheck_passes(stand_in, tool):
+def test_under_lit_a_miscompile_fails_a_test_that_filecheck_passes(stand_in):
     write("test/lit.cfg.py", LIT_CONFIG.format(stand_in=stand_in, filecheck=tool("filecheck")))
     for name in ("swap", "break"):
         lit_test(f"test/{name}.mlir", f"mlir-opt %s -{name} | FileCheck %s\n// CHECK: {{{{^}}}}func.func @f")
@@ -122,7 +121,7 @@ def test_preserving():
         module.body = DIFFERENCE
 
 
-def test_actionlint_accepts_the_workflow(tool):
+def test_actionlint_accepts_the_workflow():
     assert run(tool("actionlint"), DOCS / "gate-workflow.yml") == (0, "", "")
 
 
@@ -132,24 +131,3 @@ def test_the_workflow_uses_real_options():
     command = re.search(r"mlir-prove gate(.*\\\n)*.*", (DOCS / "gate-workflow.yml").read_text())[0]
     words = shlex.split(command.replace("\\\n", "").replace("$SHARD", "1"))
     assert build_parser("gate").parse_args(words[1:]).shard == (1, 4)
-
-
-def test_the_examples_in_the_manual(prove, opt, monkeypatch):
-    from verifier.gate.baseline import Baseline
-    from verifier.gate.config import find_config
-
-    monkeypatch.setenv("MLIR_OPT", opt)
-    for name, text in re.findall(r"(?s)```\w+ (\S+)\n(.*?)```", MANUAL):
-        write(name, text)
-    assert find_config(Path("project/mlir-prove.toml")).table.pipeline
-    assert Baseline.read(Path("project/baseline.jsonl")).entries
-    examples = re.findall(r"(?m)^\$ mlir-prove (.*)\n((?:[^$`\n].*\n|\n)*)", MANUAL)
-    assert examples
-    for command, expected in examples:
-        printed = prove(*shlex.split(command)).out
-        for line in expected.splitlines():
-            assert line.removesuffix("...") in printed, command
-    defined = {}
-    exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", MANUAL)), defined)
-    defined["test_my_rewrite"]()
-    assert os.path.exists("known.jsonl")

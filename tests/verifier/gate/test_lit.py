@@ -6,10 +6,10 @@ import pytest
 
 from tests.cli.programs import SUM, scalar
 from tests.verifier.gate.suites import by_case, compiler, lit_test, write
+from verifier.errors import UserError
 from verifier.gate.case import Skip
 from verifier.gate.lit_script import read_script
 from verifier.gate.lit_tests import lit_cases
-from verifier.job import UserError
 
 DEFINITIONS = r"""
 // DEFINE: %{size} = 4

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from tests.cli.programs import REDUNDANT
+from tests.tools import tool
 from tests.verifier.gate.suites import by_case, lit_test, write
 
 SUBSAMPLE = """\
@@ -34,7 +35,7 @@ func.func @fill(%x: f32, %out: memref<?xf32>) {
 TO_LLVM = "-finalize-memref-to-llvm -convert-arith-to-llvm -convert-func-to-llvm"
 
 
-def test_an_older_compiler_turns_the_gate_red(gate, prove, tool):
+def test_an_older_compiler_turns_the_gate_red(gate, prove):
     new, old = tool("mlir-opt-22"), tool("mlir-opt-19")
     write("test/Inputs/tile.mlir", SCHEDULE)
     tiling = "-transform-preload-library=transform-library-paths=%S/Inputs/tile.mlir -transform-interpreter"
@@ -54,7 +55,7 @@ def test_an_older_compiler_turns_the_gate_red(gate, prove, tool):
     assert prove("replay", ran.json["functions"][1]["saved"]).status == 1
 
 
-def test_a_lowering_to_llvm_is_checked_as_far_as_it_can_be_read(gate, tool):
+def test_a_lowering_to_llvm_is_checked_as_far_as_it_can_be_read(gate):
     lit_test(
         "t.mlir",
         f"mlir-opt %s -convert-linalg-to-loops {TO_LLVM} | mlir-runner",
@@ -72,7 +73,7 @@ def test_a_lowering_to_llvm_is_checked_as_far_as_it_can_be_read(gate, tool):
     assert ran.json["counts"]["unchanged"] == 1
 
 
-def test_a_first_pass_that_leaves_checks_nothing(gate, tool):
+def test_a_first_pass_that_leaves_checks_nothing(gate):
     lit_test("t.mlir", "mlir-opt %s -convert-arith-to-llvm", body=REDUNDANT)
     ran = gate("--json", "--opt", tool("mlir-opt-22"))
     assert (ran.status, ran.json["cases"][0]["skipped"]["reason"]) == (2, "leaves-dialects")

@@ -11,10 +11,9 @@ import psutil
 import pytest
 
 from tests.cli.programs import SUM, SWAPPED, scalar
+from tests.tools import COMMAND, ROOT
 from tests.verifier.gate.suites import compiler, lit_test, pair, stored
 from verifier import run_gate
-
-ROOT = Path(__file__).parents[3]
 
 
 @pytest.fixture
@@ -26,7 +25,7 @@ def start(tmp_path, monkeypatch, plugin):
     started = []
 
     def run(*words):
-        command = [sys.executable, "-m", "verifier.cli", "gate", "--json", *map(str, words)]
+        command = [*COMMAND, "gate", "--json", *map(str, words)]
         started.append(subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True))
         return started[-1]
 

@@ -113,3 +113,29 @@ def test_the_python_function(tmp_path):
     summary = run_gate(pair(tmp_path / "case", "refuted"), jobs=1, timeout=20)
     assert (summary.passed, summary.counts["refuted"]) == (False, 1)
     assert "gate failed, refuted" in str(summary)
+
+
+def test_a_function_is_looked_for_in_the_whole_suite(gate):
+    stored("one", scalar(SUM), scalar(SWAPPED))
+    stored("two", scalar(SUM, "g"), scalar(DIFFERENCE, "g"))
+    ran = gate("--function", "f", "--json")
+    assert (ran.status, by_case(ran)) == (0, {"one": "proved", "two": "skipped"})
+    assert gate("--function", "f", "--function", "g").status == 1
+    ran = gate("--function", "f", "--function", "h", "--json")
+    assert (ran.status, ran.json["error"]["message"]) == (2, "no case has a function @h")
+
+
+def test_a_function_that_a_case_names_must_be_in_it(gate):
+    pair("one", "proved")
+    pair("two", "proved", 'function = ["g"]')
+    assert by_case(gate("--json")) == {"one": "proved", "two": "error"}
+
+
+def test_an_empty_shard_says_so(gate):
+    pair("one", "proved")
+    assert "more shards than cases" in gate("--shard", "2/2").out
+
+
+def test_an_unexpected_proof_is_not_shown_as_proved(gate):
+    pair("one", "proved", 'expect = "refuted"')
+    assert "error     one: expected refuted" in gate().out

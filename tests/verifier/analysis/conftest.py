@@ -1,1 +1,0 @@
-from tests.cli.conftest import opt, prove  # noqa: F401
