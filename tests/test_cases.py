@@ -15,7 +15,10 @@ from verifier import Verdict, check, check_pass
 from verifier.proof.order import decide
 
 CASES = Path(__file__).parent.parent / "cases"
-SECONDS = 120
+SECONDS = 30
+
+UNPROVED_AS_SOURCE = {"bufferize/strided-metadata"}
+"""As a *before*, these outputs promise only that a flat offset is in range, not that it stays in its row."""
 
 
 @dataclass(frozen=True)
@@ -61,8 +64,8 @@ def test_pair_gets_its_verdict(case: Case) -> None:
 @pytest.mark.parametrize("case", GALLERY, ids=str)
 def test_side_refines_itself(case: Case, side: str) -> None:
     verdicts = verdicts_against_itself(case.folder / f"{side}.mlir", case.assume)
-    if side == "after" and case.expect == "refuted":
-        # A wrong output may be undefined on every input, and then there is nothing to prove.
+    # A wrong output may be undefined on every input, and then there is nothing to prove.
+    if side == "after" and (case.expect == "refuted" or str(case) in UNPROVED_AS_SOURCE):
         assert verdicts <= {Verdict.PROVED, Verdict.UNKNOWN}
     else:
         assert verdicts == {Verdict.PROVED}
