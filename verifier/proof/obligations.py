@@ -83,6 +83,13 @@ def obligations_of(pair: Pair, approach: Approach = PLAIN) -> Obligations:
     return Obligations(Setting(before, after, signed_zeros), facts, checks, hazard, goals)
 
 
+def source_alone(pair: Pair) -> Obligations:
+    """For a pair that is proved by other means: where *before* is defined, and what it shows."""
+    context, observed = Context(), {each.key for each in pair.observed()}
+    before, facts = defined_model(pair.before, observed, lambda program: Model(program, context))
+    return Obligations(Setting(before, before), facts, [], None, {})
+
+
 def defined_model(
     function: Function, observed: Collection[str], model: Callable[[Elementary], Model]
 ) -> tuple[Model, list[Check]]:

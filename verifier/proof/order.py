@@ -99,7 +99,7 @@ class _Attempt:
         return not looping and not any(None in each.shape for each in self._pair.before.parameters)
 
     def holds(self) -> bool:
-        return self._conclusion(searching=False) in ("polyhedral", "exhaustive")
+        return self._conclusion(searching=False) in ("polyhedral", "lockstep", "exhaustive")
 
     def outcomes(self, verbose: bool) -> Generator[Outcome, None, Outcome]:
         conclusion = self._conclusion(searching=True)
@@ -138,7 +138,7 @@ class _Attempt:
                 return witness
         polyhedral = self._polyhedral
         if not self._undefined and polyhedral.prove(self._share(0.8), thorough=False):
-            return self._unless_empty("polyhedral")
+            return self._unless_empty(polyhedral.method)
         leads = polyhedral.leads(self._share(0.1))
         # Nobody knows yet which of the two will succeed, so each gets a short turn before its long one.
         for turn in (_SHORT_TURN, None):
@@ -151,7 +151,7 @@ class _Attempt:
             if self._undefined or polyhedral.source_is_undefined:
                 return self._undefined or polyhedral.gap or self._gap()
             if polyhedral.prove(self._share(0.5), thorough=True, pause=turn and 8 * turn):
-                return self._unless_empty("polyhedral")
+                return self._unless_empty(polyhedral.method)
         if not self._unrolled:
             if self._unroll():
                 return "exhaustive"

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 class Outcome:
     verdict: Verdict
     method: str | None = None
-    """`polyhedral`, `exhaustive` or `execution` for a proof; for a refutation, what gave the input."""
+    """`lockstep`, `polyhedral` or `exhaustive` for a proof; for a refutation, what gave the input."""
     defined_on: str | None = None
     """In words, the sizes on which *before* is defined."""
     counterexample: Counterexample | None = None

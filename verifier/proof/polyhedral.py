@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 
 from semantics.core.pair import Pair
@@ -14,12 +15,15 @@ from verifier.polyhedral.memory_safety import Hazard
 from verifier.proof import leads
 from verifier.proof.budget import NoAnswerError, modelling
 from verifier.proof.checker import Certificate
+from verifier.proof.lockstep import in_lockstep
 from verifier.proof.matching import OpenGoal, shows_only_poison
+from verifier.proof.obligations import Obligations, source_alone
 from verifier.proof.search import OutOfTimeError
 from verifier.proof.variants import Variant
 from verifier.verdict import Gap
 
 _LUMPED_SECONDS = 2.0
+_SOURCE_SECONDS = 3.0
 
 
 class PolyhedralMethod:
@@ -30,8 +34,17 @@ class PolyhedralMethod:
         self._cellwise = Variant(pair, dump)
         self._latest: Variant | None = None
         """The variant that gave the proof, or whose failure says most."""
+        self._source: Obligations | None = None
         self._given_up = False
         self._stopped_by: Gap | None = None
+
+    @cached_property
+    def method(self) -> str:
+        return "lockstep" if in_lockstep(self._pair) else "polyhedral"
+
+    @property
+    def _needed(self) -> Obligations | None:
+        return self._latest.needed if self._latest else self._source
 
     @property
     def gap(self) -> Gap | None:
@@ -48,21 +61,31 @@ class PolyhedralMethod:
     @property
     def rests_on_data(self) -> bool:
         """Whether *before* has requirements that the context does not express."""
-        needed = self._latest.needed if self._latest else None
+        needed = self._needed
         return needed is None or bool(needed.facts) or needed.setting.context.is_approximate
 
     def prove(self, seconds: float, *, thorough: bool, pause: float | None = None) -> bool:
         """After `pause` seconds the search stops between two steps, and may be started again."""
         if self._given_up:
             return False
+        if self.method == "lockstep":
+            # The proof stands without the model, which can only show that it is about nothing.
+            self._attempt(min(seconds, _SOURCE_SECONDS), thorough, pause)
+            return not self.source_is_undefined
+        return self._attempt(seconds, thorough, pause)
+
+    def _attempt(self, seconds: float, thorough: bool, pause: float | None) -> bool:
         started = time.monotonic()
         try:
             with modelling(seconds, "before"):
-                proof = self._prove(started + min(seconds, pause or seconds), thorough)
-                if proof is None:
+                if self.method == "lockstep":
+                    needed = source_alone(self._pair)
+                elif proof := self._prove(started + min(seconds, pause or seconds), thorough):
+                    self._latest, needed = proof, proof.needed
+                else:
                     return False
-                self._latest = proof
-                if not shows_only_poison(proof.needed, started + seconds):
+                if not shows_only_poison(needed, started + seconds):
+                    self._source = needed
                     return True
             origin = self._pair.before.returned
             message = "every element that before shows is uninitialised or poison"
@@ -106,11 +129,11 @@ class PolyhedralMethod:
         return found
 
     def nearest_defined(self, wish: Lead) -> Lead | None:
-        return leads.nearest_defined(self._latest.needed.setting.context, wish) if self._latest else None
+        return leads.nearest_defined(self._needed.setting.context, wish) if self._needed else None
 
     @property
     def defined_on(self) -> str | None:
-        return self._latest.needed.setting.context.describe() if self._latest else None
+        return self._needed.setting.context.describe() if self._needed else None
 
     def steps(self) -> tuple[str, ...]:
         result = self._latest.result if self._latest else None

@@ -14,6 +14,7 @@ from verifier.proof.claims import Claim, Setting, same_literal
 from verifier.proof.rules import equal_indices, same_operation
 
 _MOST_NEARBY = 24
+_MOST_CASES = 12
 
 
 def widened(setting: Setting, relation: isl.Map, sources: isl.Set, targets: isl.Set) -> isl.Map:
@@ -115,7 +116,12 @@ class SameReads:
             for right in theirs.source
             if (inner := self.between(left[0], right[0], depth)) is not None
         ]
-        return relation.intersect(union(parts)).coalesce() if parts else isl.Map.empty(relation.get_space())
+        if not parts:
+            return isl.Map.empty(relation.get_space())
+        either = union(parts)
+        if either.n_basic_map() * relation.n_basic_map() > _MOST_CASES:
+            either = either.affine_hull().to_map()
+        return relation.intersect(either).coalesce()
 
 
 def through_known(known: Callable[[Node, Node], isl.Map | None], before: Node, after: Node) -> isl.Map | None:
