@@ -41,6 +41,9 @@ def lowering_flags(text: str, counterexample: Counterexample) -> list[str]:
     passes = []
     if "@__transform_main" in text:
         passes += ["transform-interpreter", "symbol-dce"]
+    if "vector.mask" in text and "tensor<" in text:
+        # Nothing may be copied inside a mask's region.
+        passes += ["lower-vector-multi-reduction", "lower-vector-mask"]
     if "tensor<" in text:
         options = "bufferize-function-boundaries allow-return-allocs-from-loops"
         options += " function-boundary-type-conversion=identity-layout-map"
