@@ -81,7 +81,7 @@ class Arithmetic:
             case _, [value]:
                 return value
             case "select", [condition, then, otherwise]:
-                return forms.choice(forms.nonnegative(condition - 1), then, otherwise)
+                return _selected(forms.nonnegative(condition - 1), then, otherwise)
             case "addi", [left, right]:
                 return left + right
             case "subi", [left, right]:
@@ -120,6 +120,15 @@ class Arithmetic:
             if name == "divsi"
             else forms.narrowed(value - truncated * constant, -constant, constant)
         )
+
+
+def _selected(condition: Condition, then: Form, otherwise: Form) -> Form:
+    """A minimum or a maximum where the condition says so, since a bound by one stays convex."""
+    for sign in (1, -1) if isinstance(condition, forms.Constraint) or condition.parts else ():
+        lead = (then - otherwise) * sign
+        if condition in (forms.nonnegative(lead), forms.nonnegative(lead - 1)):
+            return forms.extreme(sign, then, otherwise)
+    return forms.choice(condition, then, otherwise)
 
 
 def _bitwise(name: str, left: Form, right: Form, kind: Int) -> Form | None:
