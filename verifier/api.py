@@ -90,7 +90,8 @@ def check_pass(
             job = replace(job, after=kept(job.after, folder, "output.mlir"))
             if not each:
                 return run_job(worker, job, progress)
-            from verifier.each_pass import check_each, record_job
+            from verifier.compiler.recording import record_job
+            from verifier.each_pass import check_each
 
             return check_each(worker, job, record_job(job), folder, progress)
         except UserError as error:

@@ -3,48 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections import deque
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from semantics.syntax.splits import split_texts
 from verifier.compiler.pipeline import kept
-from verifier.compiler.snapshots import History, Snapshot, record
+from verifier.compiler.snapshots import History
 from verifier.job import Job, Program
 from verifier.report.model import Failure, PassReport, Report
 from verifier.worker.process import Worker
 from verifier.worker.supervise import Progress, run_job, silent
 
-_BETWEEN_SPLITS = "// -----\n"
 
-
-def record_job(job: Job) -> History:
-    """The snapshots of a job that `compile_job` made. Raises `UserError`."""
-    assert job.compiler
-    # Nothing in a log says where one split ends, so each is compiled alone.
-    parts = split_texts(job.before.text) if job.options.split_input_file else [job.before.text]
-    return _joined([record(job.compiler, part.encode(), job.options.setup_timeout) for part in parts])
-
-
-def _joined(histories: Sequence[History]) -> History:
-    """A split without functions skips the nested passes, so the longest history sets the order."""
-    if len(histories) == 1:
-        return histories[0]
-    texts = [history.start for history in histories]
-    start = _BETWEEN_SPLITS.join(texts)
-    pending = [deque(history.snapshots) for history in histories]
-    snapshots = []
-    while any(pending):
-        name = max(pending, key=len)[0].name
-        for split, queue in enumerate(pending):
-            if queue and queue[0].name == name:
-                texts[split] = queue.popleft().text
-        snapshots.append(Snapshot(name, _BETWEEN_SPLITS.join(texts)))
-    return History(start, tuple(snapshots), next((each.failed for each in histories if each.failed), None))
-
-
-def pass_jobs(ends: Job, history: History, keep: Path | None = None) -> list[tuple[str, Job]]:
+def _pass_jobs(ends: Job, history: History, keep: Path | None) -> list[tuple[str, Job]]:
     """Each pass's name and job. `ends.before` is where the first one starts."""
     jobs = []
     before, reprinted = ends.before, ends.reprinted
@@ -63,7 +33,7 @@ def check_each(
     worker: Worker, ends: Job, history: History, keep: Path | None = None, progress: Progress = silent
 ) -> Report:
     passes = []
-    for position, (name, job) in enumerate(pass_jobs(ends, history, keep), 1):
+    for position, (name, job) in enumerate(_pass_jobs(ends, history, keep), 1):
         where = f"pass {position} of {len(history.snapshots)}, {name}"
         passes.append(PassReport(position, name, run_job(worker, job, _prefixed(where, progress))))
     report = replace(run_job(worker, ends, _prefixed("end to end", progress)), passes=tuple(passes))

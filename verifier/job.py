@@ -53,8 +53,8 @@ class Options:
                 raise UserError(f"unknown requirement '{name}'; choose from {', '.join(Requirement)}")
         if not 0 < self.timeout <= LONGEST_TIMEOUT:
             raise UserError(f"the timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds")
-        if not 256 <= self.memory_limit < 1 << 40:
-            raise UserError("the memory limit must be a number of megabytes, 256 or more")
+        if not isinstance(self.memory_limit, int) or not 256 <= self.memory_limit < 1 << 40:
+            raise UserError("the memory limit must be a whole number of megabytes, 256 or more")
 
     @property
     def assumed(self) -> tuple[str, ...]:

@@ -38,6 +38,8 @@ def test_bad_input_is_a_report_and_a_bad_option_raises():
     assert "Program(text)" in check(scalar(SUM), scalar(SUM)).failure.message
     with pytest.raises(UserError, match="unknown assumption"):
         check("a", "b", assume="fast")
+    with pytest.raises(UserError, match="whole number"):
+        check("a", "b", memory_limit=1e4)
     with pytest.raises(TypeError, match="asume"):
         check("a", "b", asume="nsz")
 

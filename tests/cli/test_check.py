@@ -69,6 +69,8 @@ def test_splits_are_told_apart_and_each_is_saved_and_replayed(prove, tmp_path):
 def test_where_narrows_the_inputs(prove):
     assert prove(*CHECK, "--where", "arg1 == 0", a=scalar(SUM), b=scalar(DIFFERENCE)).status == 0
     assert prove(*CHECK, "--where", "arg1 ==").status == 2
+    ran = prove(*CHECK, "--where", "arg1 > 1", "--where", "arg1 < 0")
+    assert (ran.status, "every input is excluded" in ran.out) == (3, True)
 
 
 def test_declaring_an_unknown_op(prove):

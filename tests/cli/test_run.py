@@ -87,3 +87,7 @@ def test_choosing_among_functions(prove):
     assert "choose one function" in prove(*RUN, a=scalar(SUM) + scalar(SUM, "g")).err
     assert "result0 : i32 = 5" in prove(*RUN, "--function=g", "--input=2", "--input=3").out
     assert "nothing to run" in prove(*RUN, a="func.func private @f()").err
+
+
+def test_the_output_does_not_overwrite_the_program(prove):
+    assert "would be overwritten" in prove(*RUN, "--output", "a.mlir", a=scalar(SUM)).err

@@ -5,7 +5,8 @@ import pytest
 
 from tests.tools import tool
 from verifier.compiler.dumps import read_log
-from verifier.compiler.snapshots import load_history, record
+from verifier.compiler.recording import record
+from verifier.compiler.snapshots import load_history
 from verifier.compiler.splicing import inline_aliases, symbols
 from verifier.errors import UserError
 from verifier.job import Invocation, Program

@@ -47,14 +47,8 @@ _READING_OR_PASSING_ON = frozenset(
     {
         *(f"tensor.{name}" for name in ("extract", "dim", "rank", "pad", "concat")),
         *(f"scf.{name}" for name in ("for", "while", "yield", "condition")),
-        *(
-            "vector.transfer_read",
-            "vector.gather",
-            "vector.yield",
-            "arith.select",
-            "func.call",
-            "func.return",
-        ),
+        *(f"vector.{name}" for name in ("transfer_read", "gather", "yield")),
+        *("arith.select", "func.call", "func.return"),
         *("bufferization.alloc_tensor", "bufferization.to_buffer"),
     }
 )

@@ -69,10 +69,10 @@ def _function(function: Analysed, colour: bool) -> Iterator[str]:
             lines += list(_buffers(found)) or [("buffers", "nothing is allocated or copied")]
     if function.failure:
         lines += [("", line) for line in function.failure.detail.splitlines()]
-    if gap := function.gap:
-        lines += [("at", f"{gap.op} at line {gap.line}")] * bool(gap.line) + [
-            ("try", gap.advice or "")
-        ] * bool(gap.advice)
+    if (gap := function.gap) and gap.line:
+        lines.append(("at", f"{gap.op} at line {gap.line}"))
+    if gap and gap.advice:
+        lines.append(("try", gap.advice))
     yield from (
         f"  {paint(label, colour and bool(label), _LABEL_WIDTH)} {printable(text)}" for label, text in lines
     )

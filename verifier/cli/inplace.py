@@ -36,6 +36,8 @@ def run(arguments: Namespace) -> int:
         audit = audit_inplace(arguments.file, **settings)
     if audit.decisions:
         audit = replace(audit, decisions=write_reports(audit.decisions, arguments))
+    elif arguments.html or arguments.markdown:
+        print("no report is written, since there are no decisions to prove", file=sys.stderr)
     if arguments.json:
         print_json(audit.to_json())
     else:

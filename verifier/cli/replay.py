@@ -86,7 +86,7 @@ def _recompiled(job: Job, subject: Subject, tool: str) -> Job:
 
     if not subject.flags:
         raise UserError(
-            "this folder holds no compiler flags; `pass --save` records them, `check --save` cannot"
+            "this folder holds no compiler flags; only `pass` saves them, and with --each only for the ends"
         )
     for flag in subject.flags:
         if flag.startswith("@") or _REACHES_OUT.search(flag):

@@ -7,13 +7,14 @@ import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from dataclasses import asdict
+from pathlib import Path
 from textwrap import indent
 
 from verifier.api import options_of
 from verifier.cli.output import print_json, progress_line
 from verifier.cli.shared import add_reading_options, add_repeatable, settings_of
 from verifier.execution.model import RunReport, RunRequest, Value
-from verifier.files import read_program
+from verifier.files import read_program, refuse_overwriting
 from verifier.job import Program
 from verifier.report.json_form import FORMAT
 from verifier.report.terminal import printable
@@ -37,6 +38,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    refuse_overwriting([Path(arguments.output)] if arguments.output else [], [arguments.file])
     options, program = options_of(settings_of(arguments)), read_program(arguments.file)
     inputs, sizes = tuple(arguments.input), tuple(arguments.size)
     request = RunRequest(program, options, os.getcwd(), inputs, sizes, arguments.seed, arguments.output)

@@ -10,18 +10,16 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from textwrap import indent
 
 from verifier.compiler.dumps import Dump, read_folder, read_log
 from verifier.compiler.splicing import Symbol, inline_aliases, splice, symbols
-from verifier.compiler.tool import run_tool
 from verifier.errors import UserError
 from verifier.files import Input, name_of, read_program
-from verifier.job import Invocation, Program
+from verifier.job import Program
 
-_DUMP_FLAGS = ("print-ir-before-all", "print-ir-after-all", "print-ir-module-scope")
 _MODULE = re.compile(r'^(module|builtin\.module|"builtin\.module"|"module")[ (]', re.MULTILINE)
 _NEEDS_SCOPE = "dump with --mlir-print-ir-module-scope --mlir-disable-threading"
 
@@ -41,25 +39,6 @@ class History:
     """The pass at which the compiler gave up."""
     unchecked: str | None = None
     """The first pass, if nothing shows the program before it."""
-
-
-def record(compiler: Invocation, source: str | bytes, seconds: float) -> History:
-    """Runs the compiler on one split of an input, with dumps. Raises `UserError`."""
-    # Up to MLIR 14 these flags had no prefix.
-    for prefix in ("--mlir-", "--"):
-        flags = (*(prefix + flag for flag in _DUMP_FLAGS), "--mlir-disable-threading")
-        # Old releases refuse a flag that is given twice, and the generic form hides where functions lie.
-        dropped = {"mlir-print-op-generic", *(flag.lstrip("-") for flag in flags)}
-        kept = (flag for flag in compiler.flags if flag.lstrip("-") not in dropped)
-        done = run_tool(replace(compiler, flags=(*flags, *kept)), source, seconds)
-        if f"Unknown command line argument '{flags[0]}'" not in done.log:
-            break
-    dumps = read_log(done.log)
-    if not dumps:
-        done.require_success()
-        raise UserError(f"{compiler.name} printed no IR dump: it ran no pass", "compiler")
-    history = rebuild(dumps)
-    return replace(history, failed=history.failed or dumps[-1].name) if done.status else history
 
 
 def load_history(source: Input, start: str | None = None) -> History:

@@ -117,7 +117,7 @@ def _new_target_op(text: str, known: set[tuple[str, str]], stop_at: Collection[s
 def _readable_passes(
     job: Job, known: set[tuple[str, str]], stop_at: Collection[str]
 ) -> tuple[list[Step], Skip]:
-    from verifier.each_pass import record_job
+    from verifier.compiler.recording import record_job
 
     steps: list[Step] = []
     snapshots = record_job(job).snapshots

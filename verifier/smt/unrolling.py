@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from semantics.core.pair import Pair
-from semantics.core.program import Origin
+from semantics.core.program import Fault, Origin
 from verifier.lead import Cell, Lead
 from verifier.smt import obligations, overlap
 from verifier.smt.estimate import least_steps
@@ -28,6 +28,7 @@ _EXHAUSTIVE = Bound(66, exhaustive=True)
 """Enough for a loop over the bits of an integer."""
 _BOUNDED = Bound(5, exhaustive=False)
 _LEADS_PER_PATH = 3
+_NO_INPUT = "every input is excluded, by --where, by an assumption or by an index that leaves 64 bits"
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +69,7 @@ def prove_exhaustively(
     if lead is not None:
         return Failed((lead,))
     if any(shapes[key][axis] == 0 for key, axis in dynamic_dimensions(pair.before)):
-        return UndefinedSource("it is defined only where a dynamic size is 0", pair.before.origin)
+        return UndefinedSource("before is defined only where a dynamic size is 0", pair.before.origin)
     if unrolling.meaningful:
         return Proved()
     return unrolling.uninitialised or unrolling.undefined or NotApplicable("no defined input was found")
@@ -181,7 +182,7 @@ class _Unrolling:
             origin = next(
                 (each.origin for each in behaviour.results if each.cells), self._pair.before.returned
             )
-            self.uninitialised = UndefinedSource("all that it shows is uninitialised or poison", origin)
+            self.uninitialised = UndefinedSource("all that before shows is uninitialised or poison", origin)
         elif isinstance(answer, Fails):
             self.meaningful = True
         else:
@@ -190,7 +191,8 @@ class _Unrolling:
     def _first_fault(self, before: Machine) -> UndefinedSource | None:
         for each in before.requirements:
             if isinstance(self._solver.refute(before.route.facts[: each.facts + 1]), Holds):
-                return UndefinedSource(f"it is undefined on every input: {each.fault}", each.origin)
+                message = f"before is undefined on every input: {each.fault} in {each.origin}"
+                return UndefinedSource(_NO_INPUT if each.fault is Fault.EXCLUDED else message, each.origin)
         return None
 
     def _answer(self, obligation: Obligation) -> Answer:

@@ -13,6 +13,7 @@ from semantics.core.program import Event, UnsupportedError
 from semantics.core.traversal import walk
 from semantics.pairing import FunctionPair, Status, pair_functions
 from semantics.source import Source
+from verifier.analysis.leaks import leak_notes
 from verifier.errors import UserError
 from verifier.job import Job, Options, Program
 from verifier.proof.outcome import Outcome
@@ -154,6 +155,7 @@ def _check_function(
             counterexample=outcome.counterexample,
             gap=outcome.gap,
             steps=outcome.steps,
+            notes=leak_notes(pair.after) if outcome.verdict is Verdict.PROVED else (),
         )
 
 

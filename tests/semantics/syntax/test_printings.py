@@ -2,7 +2,6 @@
 
 import random
 import re
-import shutil
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -14,23 +13,24 @@ from semantics.core.program import UnsupportedError
 from semantics.errors import InputError
 from semantics.pairing import Status, pair_functions
 from semantics.source import lower_function, read_source
+from tests.tools import tool
 
 SAMPLER = Path(__file__).with_name("sampler.mlir").read_text()
 GENERIC = ("--mlir-print-op-generic", "--mlir-print-debuginfo")
 
 
-def sampler_for(tool):
-    if tool == "mlir-opt-13":
+def sampler_for(printer):
+    if printer == "mlir-opt-13":
         return Path(__file__).with_name("sampler-13.mlir").read_text()
     # IREE has no index dialect.
-    return re.sub(r".*= index\..*\n", "", SAMPLER) if tool == "iree-opt" else SAMPLER
+    return re.sub(r".*= index\..*\n", "", SAMPLER) if printer == "iree-opt" else SAMPLER
 
 
-def printed(tool, *flags):
-    if shutil.which(tool) is None:
-        pytest.skip(f"{tool} is not installed")
-    command = [tool, "--allow-unregistered-dialect", *flags]
-    return subprocess.run(command, input=sampler_for(tool), capture_output=True, text=True, check=True).stdout
+def printed(printer, *flags):
+    command = [tool(printer), "--allow-unregistered-dialect", *flags]
+    return subprocess.run(
+        command, input=sampler_for(printer), capture_output=True, text=True, check=True
+    ).stdout
 
 
 def core(function):
@@ -44,9 +44,9 @@ def cores(text):
 
 
 @pytest.mark.parametrize("flags", [(), GENERIC], ids=["custom", "generic"])
-@pytest.mark.parametrize("tool", ["mlir-opt-13", "mlir-opt-22", "iree-opt"])
-def test_every_printing_lowers_alike(tool, flags):
-    assert cores(printed(tool, *flags)) == cores(sampler_for(tool))
+@pytest.mark.parametrize("printer", ["mlir-opt-13", "mlir-opt-22", "iree-opt"])
+def test_every_printing_lowers_alike(printer, flags):
+    assert cores(printed(printer, *flags)) == cores(sampler_for(printer))
 
 
 def test_the_oldest_spellings_need_no_compiler():

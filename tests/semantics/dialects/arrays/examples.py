@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shutil
 import subprocess
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +16,7 @@ from semantics.errors import InputError
 from semantics.interpreter.execution import run
 from semantics.interpreter.inputs import Inputs
 from tests.semantics.scalar_runs import lowered
+from tests.tools import tool
 
 _CONSTANTS = """
 %c0 = arith.constant 0 : index
@@ -71,20 +71,18 @@ def outcome(function, arguments):
     return results[0] if len(results) == 1 else tuple(results)
 
 
-def reprinted(texts, tool, *flags):
-    if shutil.which(tool) is None:
-        pytest.skip(f"{tool} is not installed")
-    command = [tool, "--split-input-file", *flags]
+def reprinted(texts, printer, *flags):
+    command = [tool(printer), "--split-input-file", *flags]
     done = subprocess.run(command, input="// -----\n".join(texts), capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done.stdout.split("// -----\n")
 
 
-def check_printings(examples, tool, *flags):
+def check_printings(examples, printer, *flags):
     """What a compiler prints for the examples gives the same outcomes."""
     current = [each for each in examples.values() if each.portable]
     generic = reprinted([each.text for each in current], "mlir-opt-22", "--mlir-print-op-generic")
-    for each, text in zip(current, reprinted(generic, tool, *flags), strict=True):
+    for each, text in zip(current, reprinted(generic, printer, *flags), strict=True):
         each.check(text)
 
 
