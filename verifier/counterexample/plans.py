@@ -89,9 +89,16 @@ class Planner:
             (Fill.ZERO, Fill.RANDOM) if any(cell for _, cell in lead.values) else (Fill.RANDOM, Fill.SMALL)
         )
         rare = (Fill.SPIKE, Fill.POSITIVE, Fill.SPRINKLED, Fill.MINUS_ZERO, Fill.LOWEST, Fill.TINY)
-        # If the size that matters is large, so is the cost of a run, and it is the last element that counts.
-        first = (Fill.SPIKE,) if max(lead.sizes.values(), default=0) > _VOLUME else ()
-        for fill in dict.fromkeys((*first, *usual, *rare)):
+        # A run at a large size is costly. Just past a constant of the programs may be large enough, and
+        # there it is the last element that counts.
+        large = {knob: size for knob, size in lead.sizes.items() if size > _VOLUME}
+        if large and not lead.values:
+            for size in sorted(
+                each for each in self._landmarks if _LARGEST_TILE < each < max(large.values())
+            ):
+                knobs = {knob: size + 2 if knob in large else min(old, 1) for knob, old in plan.knobs.items()}
+                yield replace(plan, fills=(Fill.SPIKE,), knobs=knobs, suspect=None)
+        for fill in (*usual, *rare):
             yield replace(plan, fills=(fill,))
 
     def _values(self) -> Iterator[Plan]:
@@ -216,7 +223,7 @@ class Planner:
                 rule, cells = fills.constant(0), {(): _wrapped(knobs[key, None], parameter)}
             else:
                 rule = self._subscripts(extents, cautious=plan.fills == (Fill.RANDOM,))
-                if plan.fills == (Fill.SPIKE,) and math.prod(shape):
+                if plan.fills == (Fill.SPIKE,) and all(shape):
                     rule = fills.constant(extents[0] - 1)
                     cells = {(0,) * len(shape): 0} | cells
             values[key] = Generated(shape, rule, cells)
