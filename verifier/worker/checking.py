@@ -113,8 +113,8 @@ def _check_function(
         yield replace(blank, verdict=Verdict.PROVED, method=IDENTICAL)
         return
     if candidate.is_missing:
-        failure = Failure("missing-function", f"the function is missing from {job.after.name}")
-        yield replace(blank, verdict=Verdict.ERROR, failure=failure)
+        message = f"the function is missing from {job.after.name}: no func.func with a body has its name"
+        yield replace(blank, verdict=Verdict.ERROR, failure=Failure("missing-function", message))
         return
     # Imported only now, because unchanged functions need neither isl nor z3; and off the function's clock.
     from verifier.proof.order import decide
