@@ -23,10 +23,12 @@ UNBOUNDED = 1 << 400
 
 
 class StaleModelError(Exception):
-    """The model has to be built again: the context has new symbols, or `loop` has to run on fuel."""
+    """The model has to be built again: the context has new symbols, or `loop` has to run on fuel, or the
+    program has to fork at `choice`, an array that data decides."""
 
-    def __init__(self, loop: Loop | None = None) -> None:
+    def __init__(self, loop: Loop | None = None, choice: Var | None = None) -> None:
         self.loop = loop
+        self.choice = choice
 
 
 def free_counter(position: int) -> Form:
@@ -139,10 +141,16 @@ class Domains:
         """From each instance of `first` to the instances of `second` that run after it."""
         shared = common_depth(first, second)
         every = pairs(self.of(first.scope).points, self.of(second.scope).points)
-        result = agreeing(every, shared) if first.order < second.order else isl.Map.empty(every.get_space())
+        in_order = first.order < second.order and not _in_other_arms(first, second)
+        result = agreeing(every, shared) if in_order else isl.Map.empty(every.get_space())
         for level in range(shared):
             result = result.union(agreeing(every, level).order_lt(IN, level, OUT, level))
         return result
+
+
+def _in_other_arms(first: Site, second: Site) -> bool:
+    arms = {scope.site: scope for scope in first.scope.ancestry()}
+    return any(arms.get(scope.site, scope) is not scope for scope in second.scope.ancestry())
 
 
 def common_depth(first: Site, second: Site) -> int:

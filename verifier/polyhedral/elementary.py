@@ -74,36 +74,56 @@ class Elementary:
     """The loop variables that were split into one counter for each factor of their bound."""
 
 
-def elementary(function: Function, observed: Collection[str], unbounded: Collection[Loop]) -> Elementary:
-    return _Rewriter(Elementary(function), unbounded).run(observed)
+def elementary(
+    function: Function, observed: Collection[str], unbounded: Collection[Loop], *, forks: bool = False
+) -> Elementary:
+    return _Rewriter(Elementary(function), unbounded, forks).run(observed)
 
 
 class _Rewriter:
-    def __init__(self, program: Elementary, unbounded: Collection[Loop]) -> None:
+    def __init__(self, program: Elementary, unbounded: Collection[Loop], forks: bool) -> None:
         self._program = program
         self._unbounded = unbounded
+        self._forks = forks
 
     def run(self, observed: Collection[str]) -> Elementary:
         program, function = self._program, self._program.function
         origin = function.returned
-        statements = list(self._block(function.body).statements)
-        for position, result in enumerate(function.body.results):
-            statements += self._output(origin, f"result{position}", result)
+        body = self._returning(origin, function.body)
+        statements = list(body.statements)
+        program.outputs.update({f"result{position}": shown for position, shown in enumerate(body.results)})
         for parameter in function.parameters:
             if parameter.key in observed:
-                shown = Block(tuple(self._output(origin, parameter.key, parameter.variable)))
-                program.final_reads.update(each for each in walk(shown) if isinstance(each, Load))
-                statements += shown.statements
+                final: list[Statement] = []
+                program.outputs[parameter.key] = self._output(
+                    origin, parameter.key, parameter.variable, final
+                )
+                program.final_reads.update(
+                    each for each in walk(Block(tuple(final))) if isinstance(each, Load)
+                )
+                statements += final
         program.outputs[EVENTS] = Var(WORLD)
         statements.append(Load(origin, program.outputs[EVENTS], program.world, ()))
         program.body = Block(tuple(statements))
         return program
 
-    def _output(self, origin: Origin, key: str, value: Var) -> list[Statement]:
-        statements: list[Statement] = []
-        shown = self._program.outputs[key] = Var(WORLD)
-        operands = self._shown(origin, value, statements)
-        return [*statements, Event(origin, key, Effect.PURE, operands, (shown,))]
+    def _returning(self, origin: Origin, block: Block) -> Block:
+        """Shows the block's results. Where a fork gives them, each arm shows its own."""
+        fork = block.statements[-1] if block.statements else None
+        if self._forks and isinstance(fork, If) and fork.results == block.results and block.results:
+            then, otherwise = (self._returning(origin, arm) for arm in (fork.then, fork.otherwise))
+            branch = If(fork.origin, fork.condition, then, otherwise, _like(then.results))
+            return Block((*self._block(Block(block.statements[:-1])).statements, branch), branch.results)
+        statements = list(self._block(block).statements)
+        shown = [
+            self._output(origin, f"result{at}", each, statements) for at, each in enumerate(block.results)
+        ]
+        return Block(tuple(statements), tuple(shown))
+
+    def _output(self, origin: Origin, key: str, value: Var, out: list[Statement]) -> Var:
+        shown = Var(WORLD)
+        out.append(Event(origin, key, Effect.PURE, self._shown(origin, value, out), (shown,)))
+        return shown
 
     def _block(self, block: Block) -> Block:
         return Block(tuple([new for old in block.statements for new in self._statement(old)]), block.results)

@@ -189,7 +189,7 @@ def freed_arguments(model: Model) -> dict[str, tuple[Site, isl.Set]]:
         for site in allocation.accesses if allocation.parameter else ():
             if isinstance(site.statement, Free) and (freed := made_by(model, site, allocation)) is not None:
                 assert allocation.parameter is not None
-                if model.domains.of(site.scope).guards:
+                if model.domains.of(site.scope).guards and not freed.is_empty():
                     raise UnsupportedError(
                         "whether an argument is freed depends on data", site.statement.origin
                     )

@@ -13,6 +13,7 @@ from semantics.core.program import (
     Block,
     Constant,
     Function,
+    If,
     Inspect,
     Loop,
     Property,
@@ -117,3 +118,34 @@ def _short_range(loop: Loop) -> list[tuple[int, ...]] | None:
     types: set[Type] = {value.type for each in walk(loop.body) for value in results(each)}
     deep = sum(isinstance(each, Loop) for each in walk(loop.body)) > 2
     return list(product(*ranges)) if types <= {BOOL, INDEX} and not deep else None
+
+
+def forked(function: Function, choice: Var) -> Function:
+    """Moves all that follows a choice between arrays into both its arms, where the array is known."""
+
+    def block(old: Block) -> Block:
+        for position, statement in enumerate(old.statements):
+            if choice in results(statement):
+                fork = _fork(statement, Block(old.statements[position + 1 :], old.results))
+                return Block((*old.statements[:position], fork), fork.results)
+        return Block(tuple(with_blocks(each, block) for each in old.statements), old.results)
+
+    return replace(function, body=block(function.body))
+
+
+def _fork(choice: Statement, rest: Block) -> If:
+    if isinstance(choice, Apply):
+        condition, then, otherwise = choice.operands
+        choice = If(choice.origin, condition, Block((), (then,)), Block((), (otherwise,)), (choice.result,))
+    assert isinstance(choice, If)
+    arms = []
+    for value, arm in ((1, choice.then), (0, choice.otherwise)):
+        names: dict[Var, Expr] = {old: Var(old.type, old.name) for old in _defined(rest)}
+        names.update(zip(choice.results, arm.results, strict=True))
+        known = Constant(choice.origin, Var(BOOL), value)
+        if isinstance(choice.condition, Var) and choice.condition.type == BOOL:
+            names[choice.condition] = known.result
+        tail = rename(rest, names)
+        arms.append(Block((*arm.statements, known, *tail.statements), tail.results))
+    merged = tuple(Var(each.type, each.name) for each in rest.results)
+    return If(choice.origin, choice.condition, arms[0], arms[1], merged)

@@ -25,6 +25,7 @@ from semantics.core.program import (
 )
 from semantics.core.types import INDEX, Array, Float, Int, Type
 from verifier.polyhedral import forms
+from verifier.polyhedral.domains import StaleModelError
 from verifier.polyhedral.expressions import Expressions
 from verifier.polyhedral.graph import (
     Index,
@@ -227,6 +228,8 @@ class Values:
                 return self._cases(
                     [(domain.where(taken), then), (domain.where(forms.negated(taken)), otherwise)]
                 )
+        if isinstance(statement.result.type, Array):
+            raise StaleModelError(choice=statement.result)
         if (passed := passed_operand(self._model, statement)) is not None:
             return self.source(passed)
         node = self._operation(site, statement.result, statement.primitive, statement.operands)
@@ -246,6 +249,8 @@ class Values:
         if then is otherwise:
             return self.source(then)
         if self._model.domains.is_data_dependent(site):
+            if isinstance(then.type, Array):
+                raise StaleModelError(choice=branch.results[slot])
             operands = (self.condition(branch.condition, site), then, otherwise)
             return only(self._operation(site, branch.results[slot], "select", operands))
         return self._cases([(self._points(site.inner[0]), then), (self._points(site.inner[1]), otherwise)])

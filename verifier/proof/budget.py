@@ -41,9 +41,7 @@ def modelling(seconds: float, side: str | None = None) -> Iterator[None]:
         op, line = (error.origin.op, error.origin.line) if error.origin else (None, None)
         raise NoAnswerError(Gap("unsupported", str(error), None, op, line)) from None
     except StaleModelError:
-        raise NoAnswerError(
-            Gap("unsupported", "a loop counter is multiplied by a quotient of sizes")
-        ) from None
+        raise NoAnswerError(Gap("unsupported", "an index or a choice of buffer is not affine")) from None
     except isl.Error as error:
         if "maximal number of operations" not in str(error):
             raise

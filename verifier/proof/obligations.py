@@ -9,7 +9,7 @@ from typing import TypeVar
 import islpy as isl
 
 from semantics.core.pair import Pair
-from semantics.core.program import Effect, Event, Fault, Function, Loop, Store
+from semantics.core.program import Effect, Event, Fault, Function, Loop, Store, UnsupportedError
 from verifier.polyhedral import forms, races
 from verifier.polyhedral.approach import PLAIN, Approach
 from verifier.polyhedral.context import Context
@@ -17,13 +17,14 @@ from verifier.polyhedral.domains import StaleModelError
 from verifier.polyhedral.elementary import Elementary, elementary
 from verifier.polyhedral.memory_safety import Hazard, freed_arguments
 from verifier.polyhedral.model import Model
-from verifier.polyhedral.preparation import unfused, unroll_bookkeeping
+from verifier.polyhedral.preparation import forked, unfused, unroll_bookkeeping
 from verifier.polyhedral.radices import factorings, unmerged
 from verifier.polyhedral.relations import identity
 from verifier.polyhedral.safety import Check, obligations
 from verifier.proof.claims import Claim, Setting, related
 from verifier.proof.zeros import ignores_zero_signs
 
+_MOST_FORKS = 8
 _Result = TypeVar("_Result")
 
 
@@ -113,11 +114,15 @@ def _with_fuel(
 ) -> _Result:
     function = unroll_bookkeeping(function)
     unbounded: set[Loop] = set()
-    while True:
+    forks = 0
+    while forks <= _MOST_FORKS:
         try:
-            return analyse(elementary(function, observed, unbounded))
+            return analyse(elementary(function, observed, unbounded, forks=forks > 0))
         except StaleModelError as error:
             unbounded.update(filter(None, [error.loop]))
+            if error.choice is not None:
+                function, forks = forked(function, error.choice), forks + 1
+    raise UnsupportedError("which buffer is used depends on data in too many ways")
 
 
 def _narrow_context(before: Model) -> list[Check]:
