@@ -40,11 +40,11 @@ class Fault(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Effort:
-    seconds: float = 3.0
+    seconds: float = 2.0
     """The product's time limit."""
     second_opinion: float = 0.3
     """For each prover alone, on a pair that is known to be wrong."""
-    native: float = 0.02
+    native: float = 0.01
     """The share of pairs that are also compiled and run."""
 
 

@@ -16,14 +16,16 @@ from pebble import ProcessExpired, ProcessPool
 
 from campaign.cases import Case, batch
 from campaign.judge import Effort, Fault, Finding, judge
+from semantics.registry import all_definitions
 from verifier.verdict import Verdict
 
 _TASKS_PER_PROCESS = 2000
-_PATIENCE = 20.0
-"""Seconds for the oracle, on top of the product's own limit."""
+_PATIENCE = 4.0
+"""The product and the oracle together get this many times the product's own limit."""
 
 
 def _prepare() -> None:
+    all_definitions()
     sys.setrecursionlimit(20_000)
     gc.freeze()
     gc.set_threshold(100_000, 10, 10)
@@ -57,7 +59,7 @@ class Workers:
         return _finding(self._submit(case))
 
     def _submit(self, case: Case) -> Future[Finding]:
-        return self._pool.schedule(judge, [case, self._effort], timeout=self._effort.seconds + _PATIENCE)
+        return self._pool.schedule(judge, [case, self._effort], timeout=self._effort.seconds * _PATIENCE)
 
     def _cases(self, seed: int) -> Iterator[Case]:
         for first in count(0, self._jobs):
