@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from semantics.syntax.attributes import StringAttr, SymbolAttr
-from semantics.syntax.cursor import unquote
 from semantics.syntax.ir import Operation
+from semantics.syntax.strings import unquote
 from semantics.syntax.tokens import STRING
 
 

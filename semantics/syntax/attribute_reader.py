@@ -25,7 +25,8 @@ from semantics.syntax.attributes import (
     SymbolAttr,
     TypeAttr,
 )
-from semantics.syntax.cursor import Cursor, unquote
+from semantics.syntax.cursor import Cursor
+from semantics.syntax.strings import unquote
 from semantics.syntax.tokens import SHAPE, STRING, Document
 from semantics.syntax.types import (
     I1,

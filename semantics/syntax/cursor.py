@@ -2,27 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from typing import TypeVar
 
 from semantics.errors import InputError
 from semantics.limits import MAX_DIGITS, MAX_INTEGER_WIDTH, MAX_NESTING
+from semantics.syntax.strings import unquote
 from semantics.syntax.tokens import CLOSER, Document, Tokens, tokenize
 
 _Item = TypeVar("_Item")
 _CLOSERS = frozenset(CLOSER.values())
-_ESCAPE = re.compile(r"\\([0-9a-fA-F]{2}|.)")
-
-
-def unquote(token: str) -> str:
-    """A string's contents, with each byte that was escaped or is not ASCII as one character."""
-
-    def character(match: re.Match[str]) -> str:
-        code = match[1]
-        return chr(int(code, 16)) if len(code) == 2 else {"n": "\n", "t": "\t"}.get(code, code)
-
-    return _ESCAPE.sub(character, token[1:-1].encode(errors="replace").decode("latin-1"))
 
 
 def is_keyword(token: str) -> bool:

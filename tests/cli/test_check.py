@@ -79,7 +79,8 @@ def test_declaring_an_unknown_op(prove):
         body = f"%a = {call}\n {f'%b = {call}' if second == '%b' else ''}\n return %a, {second} : i32, i32"
         return f"func.func @f(%x: i32) -> (i32, i32) {{\n {body}\n}}"
 
-    assert prove(*CHECK, a=program("%b"), b=program("%a")).status == 3
+    ran = prove(*CHECK, a=program("%b"), b=program("%a"))
+    assert (ran.status, "declare it with --pure" in ran.out) == (3, True)
     assert prove(*CHECK, "--pure", "other.op,my.*").status == 0
     assert prove(*CHECK, "--effectful", "my.op", "--save", "out").status == 1
     assert prove("replay", "out/f").status == 1

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.cli.programs import DIFFERENCE, SUM, scalar
+from tests.tools import tool
 
 NAMES = {
     '"../up"': "../up",
@@ -54,3 +55,16 @@ def test_a_file_with_an_odd_name(prove, name):
     words = ("check", "a.mlir", f"{name}.mlir", "--json", "--save", "out", "--html", "report.html")
     ran = prove(*words, **{"a": scalar(SUM), name: scalar(DIFFERENCE)})
     assert (ran.status, ran.json["error"]) == (1, None)
+
+
+@pytest.mark.parametrize("name", [r'"a\22b"', '"größe"', r'"\FF"'])
+def test_the_reproducer_compiles(prove, name):
+    tool("mlir-runner-22")
+    prove("check", "a.mlir", "b.mlir", "--save", "out", a=scalar(SUM, name), b=scalar(DIFFERENCE, name))
+    assert prove("replay", *Path("out").iterdir(), "--native").status == 1
+
+
+def test_an_option_that_cannot_be_saved_leaves_the_verdict(prove):
+    words = ("check", "a.mlir", "b.mlir", "--json", "--save", "out", "--pure", os.fsdecode(b"\xff"))
+    ran = prove(*words, a=scalar(SUM), b=scalar(DIFFERENCE))
+    assert (ran.status, ran.json["error"]["reason"]) == (1, "output")

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -26,13 +26,13 @@ from semantics.core.program import (
 )
 from semantics.core.traversal import walk
 from semantics.interpreter.execution import run
-from semantics.interpreter.outcome import Allocation, Limits, Run
+from semantics.interpreter.outcome import Allocation, Run
 from verifier.analysis.buffers import is_out_parameter
 from verifier.counterexample import notation
 from verifier.counterexample.describe import describe_inputs
 from verifier.counterexample.difference import unequal
 from verifier.counterexample.model import Counterexample, FaultReport
-from verifier.counterexample.witness import Trial
+from verifier.counterexample.witness import Trial, limits_until
 from verifier.verdict import Requirement
 
 _EMPTY_TENSORS = ("tensor.empty", "linalg.init_tensor", "bufferization.alloc_tensor")
@@ -54,11 +54,7 @@ class _Breach:
 def breach_on(
     pair: Pair, required: Sequence[Requirement], trial: Trial, deadline: float
 ) -> Counterexample | None:
-    """`deadline` is on the clock of `time.monotonic`."""
-
-    def limits() -> Limits:
-        return Limits(trial.steps, max(deadline - time.monotonic(), 0))
-
+    limits = partial(limits_until, deadline, trial.steps)
     before = run(pair.before, trial.inputs, limits())
     after = run(pair.after, trial.inputs, limits(), after=True) if before.completed else before
     for requirement in required if after.completed else ():

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from verifier.cli.output import print_json, print_report
 from verifier.cli.shared import add_limit_options
-from verifier.counterexample.folder import MANIFEST, FolderError, Subject, load
+from verifier.counterexample.folder import MANIFEST, Subject, load
 from verifier.errors import UserError
 from verifier.job import Invocation, Job, Options, Program
 from verifier.report.json_form import FORMAT
@@ -35,20 +35,17 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     _require_one_folder(arguments.folder)
-    try:
-        subject = load(arguments.folder).subject
-        options = Options(
-            assume=subject.assumed,
-            where=subject.where,
-            require=subject.required,
-            pure=subject.pure,
-            effectful=subject.effectful,
-            timeout=arguments.timeout,
-            memory_limit=arguments.memory_limit,
-        )
-        return _native(arguments) if arguments.native else _interpreted(arguments, subject, options)
-    except FolderError as error:
-        raise UserError(str(error), "input") from None
+    subject = load(arguments.folder).subject
+    options = Options(
+        assume=subject.assumed,
+        where=subject.where,
+        require=subject.required,
+        pure=subject.pure,
+        effectful=subject.effectful,
+        timeout=arguments.timeout,
+        memory_limit=arguments.memory_limit,
+    )
+    return _native(arguments) if arguments.native else _interpreted(arguments, subject, options)
 
 
 def _require_one_folder(folder: Path) -> None:
@@ -95,12 +92,9 @@ def _recompiled(job: Job, subject: Subject, tool: str) -> Job:
 
 
 def _native(arguments: Namespace) -> int:
-    from verifier.counterexample.native import NativeError, replay_native
+    from verifier.counterexample.native import replay_native
 
-    try:
-        done = replay_native(arguments.folder, arguments.timeout)
-    except NativeError as error:
-        raise UserError(str(error), "compiler") from None
+    done = replay_native(arguments.folder, arguments.timeout)
     said = f"compiled natively, the two {'differ' if done.differs else 'agree'}"
     return _outcome(arguments, done.differs, said, before=done.before, after=done.after)
 

@@ -8,11 +8,12 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
-_HEAD = rf"^[ \t]*([\w.]+) +(?:(?:private|public|nested) +)?@([\w$.-]+|{_STRING})"
-_HEAD_OR_BRACKET = re.compile(rf"{_HEAD}|{_STRING}|//.*|attributes\s*\{{|[(){{}}]", re.MULTILINE)
+from semantics.syntax.strings import STRING
+
+_HEAD = rf"^[ \t]*([\w.]+) +(?:(?:private|public|nested) +)?@([\w$.-]+|{STRING})"
+_HEAD_OR_BRACKET = re.compile(rf"{_HEAD}|{STRING}|//.*|attributes\s*\{{|[(){{}}]", re.MULTILINE)
 _ALIAS = re.compile(r"^([#!][\w$.-]+) = (?:type )?(.*)\n", re.MULTILINE)
-_ALIAS_USE = re.compile(rf"{_STRING}|[#!][\w$.-]+")
+_ALIAS_USE = re.compile(rf"{STRING}|[#!][\w$.-]+")
 
 
 @dataclass(frozen=True, slots=True)

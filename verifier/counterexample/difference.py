@@ -17,6 +17,8 @@ from semantics.interpreter.outcome import Contents, Failure, Occurrence, Run
 
 Mask = NDArray[np.bool_]
 
+_DECLARE = "declare it with --pure or --effectful"
+
 
 @dataclass(frozen=True, slots=True)
 class Output:
@@ -97,7 +99,7 @@ def differences(pair: Pair, before: Run, after: Run) -> list[Difference] | Doubt
     if after.gave_up or (after.fault and after.fault.kind is Fault.EXCLUDED):
         return []
     if doubt := _changed_unknown_op(pair, before, after):
-        return doubt
+        return Doubt(f"{doubt.message}; {_DECLARE}")
     if after.fault:
         return [after.fault]
     found = list(_effect_differences(pair, before, after))
@@ -106,7 +108,7 @@ def differences(pair: Pair, before: Run, after: Run) -> list[Difference] | Doubt
         if (mine := output.of(before)) is not None:
             found += _compared(pair, output, mine, output.of(after))
     if not found and [each.name for each in before.events] != [each.name for each in after.events]:
-        return Doubt("an unknown op with results is moved past another event, which is right if it is pure")
+        return Doubt(f"an unknown op with results is moved past another event; {_DECLARE}")
     return found
 
 

@@ -10,16 +10,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_STRING = r'"(?:[^"\\\n]|\\.)*"'
-_NAME = rf"(?:[\w$.-]+|{_STRING})"
-_COMMENT = re.compile(rf"({_STRING})|//[^\n]*")
-_BRACKET = re.compile(rf"{_STRING}|[(\[{{}}\])\n]")
+from semantics.syntax.strings import STRING, as_text, unquote
+
+_NAME = rf"(?:[\w$.-]+|{STRING})"
+_COMMENT = re.compile(rf"({STRING})|//[^\n]*")
+_BRACKET = re.compile(rf"{STRING}|[(\[{{}}\])\n]")
 _ITEM_START = re.compile(r'[ \t]*(?:"?[a-z_]\w*\.[\w.]+|module\b|func\b|[#!][\w$.-]+\s*=|\{-#)')
 _MODULE = re.compile(r'"?(?:builtin\.)?module\b')
 _ALIAS = re.compile(r"([#!][\w$.-]+)\s*=")
 _DEFINITION = re.compile(rf'[\w.]+\s+(?:[a-z_]+\s+|"\w+"\s+)*@({_NAME})')
-_SYMBOL_NAME = re.compile(rf"sym_name\s*=\s*({_STRING})")
-_REFERENCE = re.compile(rf"(@|\bsym_name\s*=\s*)({_NAME})|([#!][\w$.-]+)|{_STRING}")
+_SYMBOL_NAME = re.compile(rf"sym_name\s*=\s*({STRING})")
+_REFERENCE = re.compile(rf"(@|\bsym_name\s*=\s*)({_NAME})|([#!][\w$.-]+)|{STRING}")
 _RESOURCE = re.compile(r'(?<=dense_resource<)(?=\w)|(?<![\w"])(?=[\w$.-]+\s*:\s*"0x)')
 
 
@@ -33,9 +34,17 @@ class Excerpt:
 
 
 def symbol(prefix: str, name: str) -> str:
-    """How the excerpt that was cut with `prefix` refers to the symbol `name`."""
-    spelled = f"{prefix}_{name}"
-    return f"@{spelled}" if re.fullmatch(r"[\w$.]+", spelled, re.ASCII) else f'@"{spelled}"'
+    """How the excerpt that was cut with `prefix` refers to a symbol, whose name is as the parser gives it."""
+    return f"@{_prefixed(prefix, as_text(name))}"
+
+
+def _prefixed(prefix: str, name: str) -> str:
+    """The new name needs no quotes."""
+    return re.sub(r"[^A-Za-z0-9_.]", lambda odd: f"${ord(odd[0]):x}$", f"{prefix}_{name}")
+
+
+def _read(name: str) -> str:
+    return as_text(unquote(name)) if name.startswith('"') else name
 
 
 def excerpt(text: str, module: tuple[str, ...], roots: tuple[str, ...], prefix: str) -> Excerpt:
@@ -60,7 +69,8 @@ def excerpt(text: str, module: tuple[str, ...], roots: tuple[str, ...], prefix: 
             return found[0]
         if found[3]:
             return f"{name[0]}{prefix}_{name[1:]}"
-        return symbol(prefix, name[1:]) if found[1] == "@" else f'{found[1]}"{prefix}_{name[1:]}"'
+        new = _prefixed(prefix, name[1:])
+        return f"@{new}" if found[1] == "@" else f'{found[1]}"{new}"'
 
     kept = {
         name: _RESOURCE.sub(f"{prefix}_", _REFERENCE.sub(renamed, item))
@@ -76,7 +86,7 @@ def excerpt(text: str, module: tuple[str, ...], roots: tuple[str, ...], prefix: 
 
 
 def _referent(found: re.Match[str]) -> str:
-    return "@" + found[2].strip('"') if found[2] else found[3] or ""
+    return "@" + _read(found[2]) if found[2] else found[3] or ""
 
 
 def _is_declaration(item: str) -> bool:
@@ -106,7 +116,7 @@ def _scopes(items: list[str], path: tuple[str, ...]) -> Iterator[tuple[tuple[str
 
 def _name(item: str) -> str | None:
     found = _DEFINITION.match(item) or _SYMBOL_NAME.search(item)
-    return found[1].strip('"') if found else None
+    return _read(found[1]) if found else None
 
 
 def _region(module: str) -> tuple[int, int]:

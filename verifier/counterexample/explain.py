@@ -6,20 +6,20 @@ import itertools
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from semantics.core.pair import Pair
 from semantics.core.primitives import PRIMITIVES
 from semantics.core.program import Function, Origin
 from semantics.interpreter.execution import run
 from semantics.interpreter.focus import run_focused
-from semantics.interpreter.outcome import Limits
 from semantics.interpreter.provenance import Computed, Given, Known, Loaded, Stored, Trace, Uninitialised
 from verifier.counterexample import notation
 from verifier.counterexample.describe import describe
 from verifier.counterexample.difference import Elements
 from verifier.counterexample.formulas import Formulas, moves, producer, source
 from verifier.counterexample.model import Counterexample, Place, Side
-from verifier.counterexample.witness import Trial, Witness
+from verifier.counterexample.witness import Trial, Witness, limits_until
 
 Couple = tuple[Trace, Trace]
 """A value of *before*, and the one that stands for it in *after*."""
@@ -60,8 +60,7 @@ def _trace(
 ) -> Trace | None:
     """A whole run knows every write that a cell had. A focused one is quick at any size."""
 
-    def limits(steps: int | None = None) -> Limits:
-        return Limits(steps, max(deadline - time.monotonic(), 0))
+    limits = partial(limits_until, deadline)
 
     def whole(steps: int | None = None) -> Trace | None:
         contents = difference.output.of(run(function, trial.inputs, limits(steps), after=after, trace=True))

@@ -15,6 +15,7 @@ import msgspec
 
 from verifier.counterexample import reproducer
 from verifier.counterexample.model import Counterexample, Evidence
+from verifier.errors import UserError
 
 MANIFEST = "counterexample.json"
 ARCHIVE = "inputs.npz"
@@ -22,8 +23,11 @@ SIZE_LIMIT = 1 << 28
 """No file of a saved folder, and no array in its archive, may hold more bytes."""
 
 
-class FolderError(ValueError):
+class FolderError(UserError):
     """A saved folder is missing, damaged, or does not fit its programs."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, "input")
 
 
 @dataclass(frozen=True, slots=True)

@@ -160,10 +160,3 @@ class Counterexample:
         shown: dict[str, Any] = msgspec.to_builtins(self, builtin_types=(bytes,))
         del shown["evidence"]
         return shown
-
-    @staticmethod
-    def from_json(shown: object) -> Counterexample:
-        """Raises a `ValueError` that names the field at fault."""
-        import msgspec
-
-        return msgspec.convert(shown, Counterexample)

@@ -11,13 +11,17 @@ from pathlib import Path
 
 from verifier.counterexample import reproducer
 from verifier.counterexample.folder import load, read_text
+from verifier.errors import UserError
 
 _OLDEST_RELEASE, _NEWEST_RELEASE = 20, 40
 """`mlir-runner` got its name in release 20."""
 
 
-class NativeError(Exception):
+class NativeError(UserError):
     """The native run could not be made, or cannot tell."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, "compiler")
 
 
 @dataclass(frozen=True, slots=True)

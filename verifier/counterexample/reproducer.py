@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 
+from semantics.syntax.strings import as_text
 from verifier.counterexample.excerpt import excerpt
 from verifier.counterexample.model import Counterexample
 
@@ -71,7 +72,7 @@ def assemble(
     driver = counterexample.evidence.driver
     if driver is None:
         return None
-    roots = (function, *(each.key[1:] for each in counterexample.inputs if each.key.startswith("@")))
+    roots = (function, *(as_text(each.key[1:]) for each in counterexample.inputs if each.key.startswith("@")))
     sides = [excerpt(before, module, roots, "before"), excerpt(after, module, roots, "after")]
     declared = {re.split(r"\(", item)[0]: item for side in sides for item in side.declarations}
     items = [*declared.values(), *(item for side in sides for item in side.definitions), driver]

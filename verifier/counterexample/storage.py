@@ -16,11 +16,11 @@ from numpy.typing import NDArray
 from semantics.core.numbers import dtype_of
 from semantics.core.pair import SIZE_LIMIT, Pair
 from semantics.core.program import Block, Parameter
-from semantics.core.types import Float
 from semantics.interpreter.execution import run
 from semantics.interpreter.inputs import Data, Generated, Inputs, Pattern, Placement, Rule, World, materialise
 from verifier.counterexample import folder
 from verifier.counterexample.difference import output_keys
+from verifier.counterexample.fitting import fitting, require_shape
 from verifier.counterexample.folder import FolderError
 from verifier.counterexample.model import Cell, Evidence
 from verifier.counterexample.survey import element_of
@@ -110,9 +110,10 @@ def restore(pair: Pair, evidence: Evidence) -> Trial:
         key = parameter.key
         entry = plan.inputs.get(key, _Input(()))
         if key in arrays:
-            values[key] = _fitting(parameter, arrays[key])
+            values[key] = fitting(arrays[key], parameter)
         elif entry.rule:
-            values[key] = _fitting(parameter, Generated(entry.shape, _sound(entry.rule), dict(entry.cells)))
+            require_shape(entry.shape, parameter)
+            values[key] = Generated(entry.shape, _sound(entry.rule), dict(entry.cells))
         else:
             raise FolderError(f"neither {folder.ARCHIVE} nor {folder.MANIFEST} holds the input {key}")
         if entry.placement:
@@ -144,16 +145,3 @@ def _sound(rule: Rule) -> Rule:
     if rule.high < rule.low or (rule.pattern is Pattern.CHOICE and not rule.bits):
         raise FolderError(f"{folder.MANIFEST}: a rule has no values to give")
     return rule
-
-
-def _fitting(parameter: Parameter, data: Data) -> Data:
-    sizes = zip(parameter.shape, data.shape, strict=False)
-    if len(data.shape) != len(parameter.shape) or any(static not in (None, size) for static, size in sizes):
-        raise FolderError(
-            f"{parameter.key} has the shape {list(data.shape)}, which is no {parameter.spelling}"
-        )
-    kind = element_of(parameter.variable)
-    allowed = "biuf" if isinstance(kind, Float) else "biufc" if dtype_of(kind).kind == "c" else "biu"
-    if not isinstance(data, Generated) and data.dtype.kind not in allowed:
-        raise FolderError(f"{parameter.key} holds {data.dtype}, which does not fit {parameter.spelling}")
-    return data

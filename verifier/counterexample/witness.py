@@ -81,8 +81,12 @@ class Attempt:
         return (self.after or self.before).gave_up
 
 
+def limits_until(deadline: float, steps: int | None = None) -> Limits:
+    """Deadlines are on the clock of `time.monotonic`."""
+    return Limits(steps, max(deadline - time.monotonic(), 0))
+
+
 def attempt(survey: Survey, trial: Trial, deadline: float) -> Attempt:
-    """`deadline` is on the clock of `time.monotonic`."""
     started, pair = time.monotonic(), survey.pair
     runner = _Runner(trial, deadline)
     runs = before, after = runner.both(pair.before, pair.after)
@@ -118,7 +122,7 @@ class _Runner:
 
     def _run(self, function: Function, *, after: bool) -> Run:
         inputs, focus = self._trial.inputs, self._trial.focus
-        limits = Limits(self._trial.steps, max(self._deadline - time.monotonic(), 0))
+        limits = limits_until(self._deadline, self._trial.steps)
         if focus is None:
             return run(function, inputs, limits, after=after)
         from semantics.interpreter.focus import run_focused

@@ -12,19 +12,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from semantics.core.numbers import dtype_of
 from semantics.core.program import Parameter
-from semantics.core.types import Array, Complex, Float, Int, Type
+from semantics.core.types import Complex, Float
 from semantics.interpreter.inputs import Generated, Pattern, Rule, materialise
+from verifier.counterexample.fitting import fitting, require_shape
+from verifier.counterexample.survey import element_of
 from verifier.errors import UserError
 from verifier.execution.model import RunRequest
 
 DEFAULT_SIZE = 4
-
-
-def element_of(parameter: Parameter) -> Type:
-    kind = parameter.variable.type
-    return kind.element if isinstance(kind, Array) else kind
 
 
 def gather_inputs(parameters: Sequence[Parameter], request: RunRequest) -> dict[str, NDArray[Any]]:
@@ -34,7 +30,7 @@ def gather_inputs(parameters: Sequence[Parameter], request: RunRequest) -> dict[
             parameter = _parameter(parameters, name)
             if parameter.key in given:
                 raise UserError(f"{parameter.key} is given twice")
-            given[parameter.key] = _conformed(array, parameter)
+            given[parameter.key] = materialise(fitting(array, parameter), element_of(parameter.variable))
     shapes = _shapes(parameters, request.sizes)
     return {
         each.key: given[each.key] if each.key in given else _random(each, shapes[each.key], request.seed)
@@ -81,38 +77,6 @@ def _literal(text: str) -> NDArray[Any]:
         raise UserError(f"'{text}' is not a .npy or .npz file, a number or a list of numbers") from None
 
 
-def _conformed(array: NDArray[Any], parameter: Parameter) -> NDArray[Any]:
-    """Floats are rounded to the parameter's type. An integer must fit it, signed or unsigned."""
-    _require_shape(array.shape, parameter)
-    element = element_of(parameter)
-    wanted = dtype_of(element)
-    if array.dtype.kind == "V" and not array.dtype.names and array.itemsize == wanted.itemsize:
-        array = array.view(wanted)  # How numpy stores bf16 and f8.
-    is_whole = array.dtype.kind in "biu" or all(isinstance(each, int) for each in array.flat)
-    kinds = "fc" if isinstance(element, Complex) else "f" if isinstance(element, Float) else ""
-    if not (is_whole or array.dtype == wanted or array.dtype.kind in kinds):
-        raise UserError(
-            f"{parameter.key} is {parameter.spelling}, but was given {array.dtype} values", "input"
-        )
-    if isinstance(element, Int) and array.size:
-        for value in (int(array.min()), int(array.max())):
-            if not -(1 << element.width - 1) <= value < 1 << element.width:
-                raise UserError(
-                    f"{parameter.key} is {parameter.spelling}, which cannot hold {value}", "input"
-                )
-    return materialise(array, element)
-
-
-def _require_shape(shape: tuple[int, ...], parameter: Parameter) -> None:
-    fits = len(shape) == len(parameter.shape) and all(
-        static in (None, size) for static, size in zip(parameter.shape, shape, strict=True)
-    )
-    if not fits:
-        raise UserError(
-            f"{parameter.key} is {parameter.spelling}, but was given shape {list(shape)}", "input"
-        )
-
-
 def _shapes(parameters: Sequence[Parameter], sizes: Sequence[str]) -> dict[str, tuple[int, ...]]:
     default, chosen = DEFAULT_SIZE, {}
     for text in sizes:
@@ -126,7 +90,7 @@ def _shapes(parameters: Sequence[Parameter], sizes: Sequence[str]) -> dict[str, 
         else:
             parameter = _parameter(parameters, match[2])
             chosen[parameter.key] = tuple(map(int, match[3].split("x")))
-            _require_shape(chosen[parameter.key], parameter)
+            require_shape(chosen[parameter.key], parameter)
     filled = {
         each.key: tuple(default if size is None else size for size in each.shape) for each in parameters
     }
@@ -135,7 +99,7 @@ def _shapes(parameters: Sequence[Parameter], sizes: Sequence[str]) -> dict[str, 
 
 def _random(parameter: Parameter, shape: tuple[int, ...], seed: int) -> NDArray[Any]:
     """Integers stay below the default size, since they often serve as subscripts."""
-    element = element_of(parameter)
+    element = element_of(parameter.variable)
     if isinstance(element, Float | Complex):
         rule = Rule(Pattern.REALS, seed, -1, 1)
     else:

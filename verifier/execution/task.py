@@ -19,8 +19,9 @@ from semantics.interpreter.inputs import Inputs, Rule, World
 from semantics.interpreter.outcome import Contents, Limits, Run
 from semantics.source import SourceFunction, lower_function
 from verifier.counterexample.model import FaultReport, Place
+from verifier.counterexample.survey import element_of
 from verifier.errors import UserError
-from verifier.execution.arguments import element_of, gather_inputs
+from verifier.execution.arguments import gather_inputs
 from verifier.execution.model import EventReport, RunReport, RunRequest, Value
 from verifier.files import write_file
 from verifier.report.model import NOTHING_TO_CHECK, FunctionId
@@ -45,7 +46,7 @@ def run_function(request: RunRequest) -> Iterator[Limit | RunReport]:
         return
     values = gather_inputs(function.parameters, request)
     shown = tuple(
-        _value(each.key, Contents(element_of(each), values[each.key], np.array(False)))
+        _value(each.key, Contents(element_of(each.variable), values[each.key], np.array(False)))
         for each in function.parameters
     )
     inputs = Inputs(values, world=World(Rule(seed=request.seed)))

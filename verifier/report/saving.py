@@ -59,3 +59,7 @@ def _saved(report: Report, function: FunctionReport, directory: Path) -> Functio
         return replace(function, saved=str(save(directory, subject, example, extra=extra)))
     except OSError as error:
         raise UserError(f"cannot save under {directory}: {error.strerror}", "output") from None
+    except UnicodeEncodeError:
+        raise UserError(
+            f"cannot save under {directory}: an option or a flag is not UTF-8", "output"
+        ) from None

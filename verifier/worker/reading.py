@@ -9,6 +9,7 @@ from semantics.declarations import Declarations
 from semantics.errors import InputError
 from semantics.pairing import FunctionPair
 from semantics.source import Source, SourceFunction, read_source
+from semantics.syntax.strings import as_text
 from semantics.where import parse_condition
 from verifier.errors import UserError
 from verifier.job import Options, Program
@@ -34,12 +35,7 @@ def parse(program: Program, options: Options) -> Source:
 
 
 def identity(function: SourceFunction | FunctionPair) -> FunctionId:
-    return FunctionId(_as_text(function.name), tuple(map(_as_text, function.module)), function.split)
-
-
-def _as_text(name: str) -> str:
-    """The parser gives a character for each byte. Names that differ still do: each `\\x` is an escape."""
-    return name.encode("latin-1").replace(b"\\x", b"\\x5cx").decode(errors="backslashreplace")
+    return FunctionId(as_text(function.name), tuple(map(as_text, function.module)), function.split)
 
 
 def select(functions: Sequence[FunctionId], options: Options, program: Program) -> list[FunctionId]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from semantics.core.assumptions import assume
 from semantics.core.pair import Pair
 from semantics.core.program import UnsupportedError
-from verifier.counterexample.folder import FolderError, load
+from verifier.counterexample.folder import load
 from verifier.counterexample.replay import Replay, replay
 from verifier.counterexample.storage import restore
 from verifier.errors import UserError
@@ -43,7 +43,7 @@ def replay_folder(request: tuple[Path, Job, FunctionId]) -> Iterator[Limit | Fun
         result = replay(folder, pair)
         if options.required and not result.counterexample:
             result = _with_requirements(folder, pair, options.required) or result
-    except FolderError as error:
+    except UserError as error:
         raise UserError(f"cannot replay {function}: {error}", "input") from None
     yield replace(
         blank_report(function, options),

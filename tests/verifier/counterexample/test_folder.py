@@ -6,19 +6,21 @@ import shutil
 import subprocess
 import sys
 
+import msgspec
 import numpy as np
 import pytest
 
 from semantics.interpreter.inputs import Generated, Inputs, Pattern, Rule
 from verifier.counterexample.describe import describe
 from verifier.counterexample.excerpt import excerpt
-from verifier.counterexample.folder import FolderError, Subject, load, save
+from verifier.counterexample.folder import Subject, load, save
 from verifier.counterexample.model import Counterexample
 from verifier.counterexample.native import NativeError, replay_native
 from verifier.counterexample.replay import replay
 from verifier.counterexample.search import Search
 from verifier.counterexample.survey import Survey
 from verifier.counterexample.witness import Trial, attempt
+from verifier.errors import UserError
 
 AMPLE = 60
 needs_mlir = pytest.mark.skipif(not shutil.which("mlir-runner-22"), reason="needs MLIR 22")
@@ -52,7 +54,7 @@ def test_a_saved_counterexample_replays(saved, element):
 
 def test_a_counterexample_survives_json_and_pickle(saved):
     _, _, found = saved(reading(0), reading(1))
-    assert Counterexample.from_json(json.loads(json.dumps(found.to_json()))) == found
+    assert msgspec.json.decode(json.dumps(found.to_json()), type=Counterexample) == found
     assert pickle.loads(pickle.dumps(found)).evidence == found.evidence
 
 
@@ -100,14 +102,14 @@ def test_a_failed_save_leaves_nothing(saved, tmp_path):
         (lambda folder: (folder / "counterexample.json").write_text('{"format": 2}'), "format"),
         (lambda folder: (folder / "inputs.npz").write_text("text"), "inputs.npz"),
         (lambda folder: np.savez(folder / "inputs.npz", arg0=np.ones(5)), "shape"),
-        (lambda folder: np.savez(folder / "inputs.npz", arg0=np.array(list("abcd"))), "does not fit"),
+        (lambda folder: np.savez(folder / "inputs.npz", arg0=np.array(list("abcd"))), "was given <U1"),
         (lambda folder: np.savez(folder / "inputs.npz", arg0=np.array([None] * 4)), "pickle"),
     ],
 )
 def test_a_damaged_folder_is_refused(saved, damage, words):
     folder, pair, _ = saved(reading(0), reading(1))
     damage(folder)
-    with pytest.raises(FolderError, match=words):
+    with pytest.raises(UserError, match=words):
         replay(folder, pair)
 
 
@@ -139,7 +141,7 @@ def test_an_excerpt_holds_what_the_function_uses():
     assert cut.declarations == ("func.func private @library(f32)",)
     helper, function = cut.definitions
     assert "map = #old_used" in helper
-    assert function.startswith('func.func @old_f(%x: f32) { call @"old_help me"(%x) {note = "@f"}')
+    assert function.startswith('func.func @old_f(%x: f32) { call @old_help$20$me(%x) {note = "@f"}')
 
 
 @needs_mlir
@@ -218,3 +220,10 @@ def test_without_a_reproducer_the_reason_is_given(saved):
     folder, _, _ = saved(reading(0, element="!my.type"), reading(1, element="!my.type"))
     with pytest.raises(NativeError, match="cannot be built"):
         replay_native(folder, AMPLE)
+
+
+def test_an_edited_integer_must_fit(saved):
+    folder, pair, _ = saved(reading(0, element="i8"), reading(1, element="i8"))
+    np.savez(folder / "inputs.npz", arg0=np.array([256, 0, 0, 0]))
+    with pytest.raises(UserError, match="cannot hold 256"):
+        replay(folder, pair)
