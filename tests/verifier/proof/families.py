@@ -72,5 +72,7 @@ def families(text: str) -> dict[str, Family]:
 
 
 def is_proved(pair: Pair) -> bool:
+    """By the polyhedral model, even where the two sides run in lockstep."""
     method = PolyhedralMethod(pair)
+    method.method = "polyhedral"
     return method.prove(_SECONDS, thorough=False) or method.prove(_SECONDS, thorough=True)
