@@ -82,7 +82,7 @@ class Constant:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Apply:
-    """A scalar primitive. `select` may also choose between two arrays."""
+    """A scalar primitive. `select` may also choose between two arrays, which is undefined on poison."""
 
     origin: Origin
     result: Var

@@ -229,8 +229,10 @@ def select(cx: Lowering, op: Operation) -> list[Var]:
     operands = cx.all(op.operands)
     if operands[1].type != operands[2].type:
         raise cx.unsupported("a choice between values of different ranks")
-    if operands[0].type == BOOL:
+    whole = operands[0].type == BOOL
+    # A choice between arrays is a branch, which poison makes undefined. A vector only gets poison lanes.
+    if whole and not isinstance(type, VectorType):
         return [cx.apply("select", *operands)]
     fits = isinstance(type, TensorType | VectorType) and len(shape_of(condition)) == len(shape_of(type))
-    op.check(fits, "its condition must have the shape of its result")
+    op.check(whole or fits, "its condition must have the shape of its result")
     return cx.elementwise(lambda *each: cx.apply("select", *each), operands, [element_type(type)])

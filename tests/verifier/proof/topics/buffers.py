@@ -81,6 +81,19 @@ func.func @carried_buffer_hoisted(%x: f32, %n: index) -> f32 {
   return %r : f32
 }
 
+func.func @buffer_chosen_by_data(%x: f32, %n: index) -> f32 {
+  %a = memref.alloc() : memref<f32>
+  %b = memref.alloc() : memref<f32>
+  memref.store %one, %a[] : memref<f32>
+  memref.store %two, %b[] : memref<f32>
+  %p = arith.cmpf «ogt, %x, %zero|olt, %zero, %x|oge, %x, %zero» : f32
+  %m = arith.select %p, %a, %b : memref<f32>
+  %other = arith.select %p, %b, %a : memref<f32>
+  memref.dealloc «%other|=|=|%a» : memref<f32>
+  %r = memref.load %m[] : memref<f32>
+  return %r : f32
+}
+
 func.func @swapped_buffers(%n: index, %x: f32, %y: f32) -> f32 {
   %a = memref.alloca() : memref<f32>
   %b = memref.alloca() : memref<f32>

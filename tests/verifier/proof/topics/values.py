@@ -58,6 +58,15 @@ func.func @select_ignores_the_other_arm(%x: f32) -> f32 {
   return %r : f32
 }
 
+func.func @vector_chosen_by_poison(%a: vector<2xf32>, %b: vector<2xf32>, %x: f32) -> (vector<2xf32>, f32) {
+  %f = arith.fptosi %x : f32 to i32
+  %p = arith.cmpi «sgt, %f, %k0|slt, %k0, %f» : i32
+  %r = arith.select %p, %a, %b : vector<2xf32>
+  «||scf.if %p { }|»
+  %other = arith.select %p, %x, %x : f32
+  return %r, «%x|=|=|%other» : vector<2xf32>, f32
+}
+
 func.func @poison_times_zero(%t: tensor<?xi32>, %i: index) -> i32 {
   %x = tensor.extract %t[%i] : tensor<?xi32>
   %e = tensor.empty() : tensor<i32>
