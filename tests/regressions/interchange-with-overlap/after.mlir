@@ -1,0 +1,22 @@
+func.func @f(%arg0: memref<?x?xf32>, %arg1: memref<?xf32>) -> f32 {
+  %c2 = arith.constant 2 : index
+  %cst = arith.constant 2.000000e+00 : f32
+  %c0 = arith.constant 0 : index
+  %dim = memref.dim %arg1, %c0 : memref<?xf32>
+  linalg.generic {indexing_maps = [affine_map<(d0, d1) -> (d1, d0)>, affine_map<(d0, d1) -> (d1, d0)>, affine_map<(d0, d1) -> (d1, d0)>], iterator_types = ["parallel", "parallel"]} ins(%arg0, %arg0 : memref<?x?xf32>, memref<?x?xf32>) outs(%arg0 : memref<?x?xf32>) {
+  ^bb0(%in: f32, %in_0: f32, %out: f32):
+    %1 = arith.subf %in, %in_0 : f32
+    linalg.yield %1 : f32
+  }
+  %0:2 = scf.while (%arg2 = %c0, %arg3 = %cst) : (index, f32) -> (index, f32) {
+    %1 = arith.cmpi slt, %arg2, %dim : index
+    scf.condition(%1) %arg2, %arg3 : index, f32
+  } do {
+  ^bb0(%arg2: index, %arg3: f32):
+    %1 = memref.load %arg1[%arg2] : memref<?xf32>
+    %2 = arith.addi %arg2, %c2 : index
+    %3 = arith.addf %1, %arg3 : f32
+    scf.yield %2, %3 : index, f32
+  }
+  return %0#1 : f32
+}
