@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
 
+from semantics.core.estimate import least_steps
 from semantics.core.pair import Pair
 from semantics.core.primitives import PRIMITIVES
 from semantics.core.program import Function, Origin
@@ -77,7 +78,9 @@ def _trace(
 
     if trial.focus or max(trial.elements, difference.mask.size) > _TRACEABLE:
         return focused()
-    return (whole(_SHORT_RUN) if trial.elements < _SHORT_RUN else None) or focused() or whole()
+    steps = least_steps(function)
+    short = whole(_SHORT_RUN) if max(trial.elements, steps) < _SHORT_RUN else None
+    return short or focused() or (whole() if steps < _TRACEABLE else None)
 
 
 @dataclass(slots=True)

@@ -61,6 +61,11 @@ class Search:
         return self._try(itertools.chain(again, self._quick, self._thorough), seconds)
 
     @property
+    def is_starved(self) -> bool:
+        """Whether runs were abandoned, and none came to a comparison."""
+        return self._abandoned > 0 and not self._compared
+
+    @property
     def tried(self) -> str:
         """How far the search went."""
         words = f"both sides were run on {self._compared} input{'s' * (self._compared != 1)}"
@@ -92,7 +97,8 @@ class Search:
         shapes = tuple(data.shape for data in trial.inputs.values.values())
         partial = None
         if trial.elements > _LARGE or (shapes in self._too_costly and not self._compared):
-            partial = self._attempt_elements(trial, plan.suspect, _share(deadline, 0.5))
+            fraction = 0.95 if shapes in self._too_costly and self.is_starved else 0.5
+            partial = self._attempt_elements(trial, plan.suspect, _share(deadline, fraction))
             if partial and (partial.witness or partial.before.fault):
                 return self._record(trial, partial)
         # A whole run leaves time for single elements, and for other sizes.

@@ -59,6 +59,10 @@ class PolyhedralMethod:
         return self._stopped_by is not None and self._stopped_by.reason == "undefined-source"
 
     @property
+    def ran_out_of_time(self) -> bool:
+        return self._stopped_by is not None and self._stopped_by.reason == "timeout"
+
+    @property
     def rests_on_data(self) -> bool:
         """Whether *before* has requirements that the context does not express."""
         needed = self._needed
@@ -75,7 +79,7 @@ class PolyhedralMethod:
         return self._attempt(seconds, thorough, pause)
 
     def _attempt(self, seconds: float, thorough: bool, pause: float | None) -> bool:
-        started = time.monotonic()
+        started, self._stopped_by = time.monotonic(), None
         try:
             with modelling(seconds, "before"):
                 if self.method == "lockstep":

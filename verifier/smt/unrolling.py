@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from semantics.core.estimate import least_steps
 from semantics.core.pair import Pair
 from semantics.core.program import Fault, Origin
 from verifier.lead import Cell, Lead
 from verifier.smt import obligations, overlap
-from verifier.smt.estimate import least_steps
 from verifier.smt.execution import Behaviour, Execution
 from verifier.smt.machine import Bound, Machine, Unreached
 from verifier.smt.memory import row_major

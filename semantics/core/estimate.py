@@ -1,4 +1,4 @@
-"""A guess, made without running a function, at how many statements unrolling it takes."""
+"""A guess, made without running a function, at how many statements a run of it takes."""
 
 from __future__ import annotations
 
