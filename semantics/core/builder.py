@@ -270,6 +270,9 @@ class Builder:
         guards = ((at, token) for at, value in enumerate(values) for token in self._guards.get(value, ()))
         return [(at, self._watched[token]) for at, token in guards]
 
+    def shares_a_buffer(self, values: Sequence[Var]) -> bool:
+        return bool(self._buffers(values))
+
     def _unshared(self, like: Var) -> Var:
         """What stands in for a guarding array on the paths that have none. Nothing writes it."""
         return self.allocate(like.array.element, [0] * like.array.rank)
@@ -414,7 +417,8 @@ class Builder:
                 if steady and isinstance(current, Var) and current in inspections:
                     self.statements[inspections[current]] = core.Let(origin, current, first)
                 final[at].append(current if isinstance(current, int) else first if steady else None)
-        shared = self._buffers(following)
+        entering, yielding = self._buffers(initial), self._buffers(following)
+        shared = entering + yielding
         block = self._close(origin, yielded)
         if shared:
             watches = [core.Watch(origin, Var(INDEX), Var(buffer.type)) for _, buffer in shared]
@@ -422,9 +426,15 @@ class Builder:
                 for use in self._carried_uses[carried[at]]:
                     use.missed.append(watch.result)
                     self._missed_checks = True
-            block = self._extended(block, [buffer for _, buffer in shared], watches)
+            # An initial value stays tied to its buffer for as long as the loop hands it on unchanged.
+            kept = [
+                watch.array if following[at] is carried[at] else self._unshared(buffer)
+                for (at, buffer), watch in zip(entering, watches, strict=False)
+            ]
+            block = self._extended(block, [*kept, *(buffer for _, buffer in yielding)], watches)
             carried += tuple(watch.array for watch in watches)
-            initial = [*initial, *(self._unshared(buffer) for _, buffer in shared)]
+            initial = [*initial, *(buffer for _, buffer in entering)]
+            initial += [self._unshared(buffer) for _, buffer in yielding]
         results = tuple([Var(each.type) for each in initial])
         if axes:
             self.emit(core.Loop(origin, axes, block, carried, tuple(initial), results))

@@ -48,6 +48,8 @@ def certain(survey: Survey, runs: Runs, found: list[Difference], rerun: Rerun) -
     before, after = runs
     choices = sorted(before.choices | after.choices, key=lambda each: (each.origin.line, each.freedom))
     met = {each.freedom: each.origin for each in choices}
+    if table := survey.unpaired_constant:
+        return Doubt(f"the contents of {table.origin} are elided, and only one side has them")
     if Freedom.NAN_BITS in met:
         return Doubt(f"{met[Freedom.NAN_BITS]} looks at the bits of a NaN, which are unspecified")
     if Freedom.ADDRESS in met:

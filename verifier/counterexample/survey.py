@@ -26,6 +26,7 @@ from semantics.core.program import (
     Reinterpret,
     Statement,
     Store,
+    Table,
     View,
     While,
 )
@@ -51,6 +52,21 @@ class Survey:
         """Whether something other than arithmetic may tell the two zeros apart."""
         return self._takes_floats({"bitcast"}) or any(
             isinstance(each, Event) and each.effect is Effect.PURE for each in (*self.before, *self.after)
+        )
+
+    @cached_property
+    def unpaired_constant(self) -> Table | None:
+        """An elided constant that only one side has. It may well equal what the other side spells out."""
+        before, after = (
+            {
+                each.contents: each
+                for each in side
+                if isinstance(each, Table) and isinstance(each.contents, str)
+            }
+            for side in (self.before, self.after)
+        )
+        return next(
+            (table for name, table in (before | after).items() if (name in before) != (name in after)), None
         )
 
     @cached_property

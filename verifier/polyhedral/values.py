@@ -225,6 +225,7 @@ class Values:
             form = self._model.indices.form(selector)
             if form is not None and (isinstance(then.type, Array) or self._model.context.is_control(form)):
                 domain, taken = self._model.domains.of(site.scope), forms.nonnegative(form - 1)
+                self._model.context.note_branch(taken)
                 return self._cases(
                     [(domain.where(taken), then), (domain.where(forms.negated(taken)), otherwise)]
                 )

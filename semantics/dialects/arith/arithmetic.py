@@ -230,8 +230,9 @@ def select(cx: Lowering, op: Operation) -> list[Var]:
     if operands[1].type != operands[2].type:
         raise cx.unsupported("a choice between values of different ranks")
     whole = operands[0].type == BOOL
-    # A choice between arrays is a branch, which poison makes undefined. A vector only gets poison lanes.
-    if whole and not isinstance(type, VectorType):
+    # Choosing a buffer, or sizes, is a branch, which poison makes undefined. Else elements become poison.
+    fixed = isinstance(type, VectorType | TensorType) and type.shape is not None and None not in type.shape
+    if whole and (not fixed or cx.shares_a_buffer(operands[1:])):
         return [cx.apply("select", *operands)]
     fits = isinstance(type, TensorType | VectorType) and len(shape_of(condition)) == len(shape_of(type))
     op.check(whole or fits, "its condition must have the shape of its result")

@@ -96,8 +96,8 @@ def test_the_outside_world_can_neither_give_nor_see_one():
     check_unsupported("", f'{made}"my.keep"(%rows) : ({ROWS}) -> ()', "is not local")
 
 
-@pytest.mark.parametrize(("flag", "verdict"), [("false", Verdict.UNKNOWN), ("true", Verdict.REFUTED)])
-def test_a_pair_can_be_refuted_but_not_proved(flag, verdict):
+@pytest.mark.parametrize(("flag", "verdict"), [("false", Verdict.PROVED), ("true", Verdict.REFUTED)])
+def test_a_pair_is_refuted_or_proved_in_lockstep(flag, verdict):
     text = EXAMPLES["a memref is freed while a cell holds it"].text
     before, after = (
         lowered(text.replace("scf.if %early", f"%now = arith.constant {each}\nscf.if %now"))

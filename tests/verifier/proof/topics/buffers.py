@@ -221,6 +221,31 @@ func.func @stale_tensor_from_a_select(%x: f32, %p: i1) -> f32 {
   return %r : f32
 }
 
+func.func @stale_tensor_that_starts_a_loop(%x: f32, %n: index) -> f32 {
+  %m = memref.alloc() : memref<1xf32>
+  %other = memref.alloc() : memref<1xf32>
+  memref.store %x, %m[%c0] : memref<1xf32>
+  %shared = bufferization.to_tensor %m : memref<1xf32> to tensor<1xf32>
+  %plain = tensor.from_elements %x : tensor<1xf32>
+  %last = scf.for %i = %c0 to %n step %c1 iter_args(%t = «%plain|%shared») -> tensor<1xf32> {
+    memref.store %one, «%other|=|%m»[%c0] : memref<1xf32>
+    %y = tensor.extract %t[%c0] : tensor<1xf32>
+    %z = arith.mulf %y, %y : f32
+    %next = tensor.from_elements %z : tensor<1xf32>
+    scf.yield %next : tensor<1xf32>
+  }
+  «|||memref.dealloc %m : memref<1xf32>»
+  %r = tensor.extract %last[%c0] : tensor<1xf32>
+  return %r : f32
+}
+
+func.func @tensor_chosen_by_poison(%a: tensor<2xf32>, %b: tensor<2xf32>, %x: f32) -> (f32, tensor<2xf32>) {
+  %e = tensor.empty() : tensor<1xi1>
+  %p = tensor.extract %e[%c0] : tensor<1xi1>
+  %t = arith.select %p, %a, %b : tensor<2xf32>
+  return «%x|=|%one», «%t|%a» : f32, tensor<2xf32>
+}
+
 func.func @stale_tensor_from_an_iteration(%x: f32, %n: index) -> f32 {
   %hoisted = memref.alloc() : memref<1xf32>
   %first = tensor.from_elements %x : tensor<1xf32>
