@@ -90,7 +90,9 @@ class _Numbering:
         if is_dataclass(part):
             names = [each.name for each in fields(part) if each.name not in _NO_MEANING]
             values = [(name in _BINDINGS, getattr(part, name)) for name in names]
-            return type(part), *[_types(value) if bound else self.key(value) for bound, value in values]
+            return type(part).__name__, *[
+                _types(value) if bound else self.key(value) for bound, value in values
+            ]
         assert isinstance(part, Hashable)
         return part
 
