@@ -60,8 +60,10 @@ def stored_arrays(pair: Pair, inputs: Inputs) -> dict[str, NDArray[Any]]:
             chosen.append(parameter)
     arrays = {each.key: materialise(inputs.values[each.key], element_of(each.variable)) for each in chosen}
     if inputs.placements:
-        # Overlapping arguments overwrite one another. A function that does nothing shows the outcome.
-        idle = replace(pair.before, parameters=tuple(chosen), body=Block(()), result_passing=())
+        # Overlapping arguments overwrite one another, in the order of the signature. A function that does
+        # nothing shows the outcome.
+        in_order = tuple(each for each in pair.before.parameters if each.key in arrays)
+        idle = replace(pair.before, parameters=in_order, body=Block(()), result_passing=())
         arrays |= {key: each.values for key, each in run(idle, inputs).final.items() if each is not None}
     return arrays
 

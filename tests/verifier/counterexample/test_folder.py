@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 import pytest
 
-from semantics.interpreter.inputs import Generated, Inputs, Pattern, Rule
+from semantics.interpreter.inputs import Generated, Inputs, Pattern, Placement, Rule
 from verifier.counterexample.describe import describe
 from verifier.counterexample.excerpt import excerpt
 from verifier.counterexample.folder import Subject, load, save
@@ -18,6 +18,7 @@ from verifier.counterexample.model import Counterexample
 from verifier.counterexample.native import NativeError, replay_native
 from verifier.counterexample.replay import replay
 from verifier.counterexample.search import Search
+from verifier.counterexample.storage import stored_arrays
 from verifier.counterexample.survey import Survey
 from verifier.counterexample.witness import Trial, attempt
 from verifier.errors import UserError
@@ -227,3 +228,14 @@ def test_an_edited_integer_must_fit(saved):
     np.savez(folder / "inputs.npz", arg0=np.array([256, 0, 0, 0]))
     with pytest.raises(UserError, match="cannot hold 256"):
         replay(folder, pair)
+
+
+def test_stored_inputs_keep_the_later_of_two_overlapping_arguments(bodies):
+    loaded = "%v = affine.load %small[0] : memref<1xi32>\n"
+    doubled = f"{loaded}%w = arith.addi %v, %v : i32\nreturn %w : i32"
+    pair = bodies(
+        "(%large: memref<4xi32>, %small: memref<1xi32>) -> i32", f"{loaded}return %v : i32", doubled
+    )
+    values = {"arg0": np.zeros(4, np.int32), "arg1": np.full(1, 7, np.int32)}
+    stored = stored_arrays(pair, Inputs(values, dict.fromkeys(values, Placement("shared"))))
+    assert {key: each.tolist() for key, each in stored.items()} == {"arg0": [7, 0, 0, 0], "arg1": [7]}
