@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.programs import SUM, scalar
 from tests.tools import COMMAND, ROOT, tool
+from tests.verifier.programs import SUM, scalar
 from verifier.cli.main import COMMANDS, main
 from verifier.gate.baseline import Baseline
 from verifier.gate.config import find_config

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from tests.cli.programs import DIFFERENCE, SUM, SWAPPED, scalar
+from tests.verifier.programs import DIFFERENCE, SUM, SWAPPED, scalar
 
 UNKNOWN_OP = '"ours.mix"(%x, %y) : (i32, i32) -> i32 //'
 AFTER = {"proved": SWAPPED, "unchanged": SUM, "refuted": DIFFERENCE, "error": "arith.addi %x, %z"}

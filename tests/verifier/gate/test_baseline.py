@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.programs import DIFFERENCE, SUM, SWAPPED, scalar
 from tests.verifier.gate.suites import compiler, lit_test, pair, stored, write
+from tests.verifier.programs import DIFFERENCE, SUM, SWAPPED, scalar
 
 KNOWN = ("--baseline", "known.jsonl")
 UPDATE = (*KNOWN, "--update-baseline")

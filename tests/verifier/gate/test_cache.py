@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.programs import DIFFERENCE, SUM, scalar
 from tests.verifier.gate.suites import by_case, compiler, lit_test, pair
+from tests.verifier.programs import DIFFERENCE, SUM, scalar
 from verifier import check
 from verifier.counterexample.model import Counterexample
 from verifier.gate import fingerprint

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.programs import SUM, scalar
 from tests.verifier.gate.suites import by_case, compiler, lit_test, pair, write
+from tests.verifier.programs import SUM, scalar
 from verifier.gate.config import find_config
 from verifier.gate.discovery import discover
 

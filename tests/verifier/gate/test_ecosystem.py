@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.programs import DIFFERENCE, REDUNDANT, SUM, SWAPPED, scalar
 from tests.tools import ROOT, tool
 from tests.verifier.gate.suites import UNKNOWN_OP, compiler, lit_test, write
+from tests.verifier.programs import DIFFERENCE, REDUNDANT, SUM, SWAPPED, scalar
 from verifier import assert_proved, preserving
 
 DOCS = ROOT / "docs"

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.programs import SUM, scalar
 from tests.verifier.gate.suites import by_case, compiler, lit_test, write
+from tests.verifier.programs import SUM, scalar
 from verifier.errors import UserError
 from verifier.gate.case import Skip
 from verifier.gate.lit_script import read_script

@@ -1,8 +1,8 @@
 from pathlib import Path
 
-from tests.cli.programs import REDUNDANT
 from tests.tools import tool
 from tests.verifier.gate.suites import by_case, lit_test, write
+from tests.verifier.programs import REDUNDANT
 
 SUBSAMPLE = """\
 func.func @subsample(%frame: tensor<480x720xf32>, %init: tensor<80x120xf32>) -> tensor<80x120xf32> {

@@ -9,8 +9,8 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from tests.cli.programs import SUM, scalar
 from tests.verifier.gate.suites import pair, write
+from tests.verifier.programs import SUM, scalar
 from verifier import run_gate
 from verifier.gate.reports.terminal import showing_progress
 

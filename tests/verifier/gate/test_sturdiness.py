@@ -10,9 +10,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.cli.programs import SUM, SWAPPED, scalar
 from tests.tools import COMMAND, ROOT
 from tests.verifier.gate.suites import compiler, lit_test, pair, stored
+from tests.verifier.programs import SUM, SWAPPED, scalar
 from verifier import run_gate
 
 
@@ -20,7 +20,7 @@ from verifier import run_gate
 def start(tmp_path, monkeypatch, plugin):
     """Starts a gate of its own, whose workers know the ops that bring them down."""
     monkeypatch.chdir(tmp_path)
-    site = plugin("tests.worker.troubled_dialect")
+    site = plugin("tests.verifier.worker.troubled_dialect")
     monkeypatch.setenv("PYTHONPATH", os.pathsep.join(map(str, (site, ROOT))))
     started = []
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.cli.programs import DIFFERENCE, SUM, SWAPPED, scalar
 from tests.verifier.gate.suites import by_case, lit_test, pair, stored, write
+from tests.verifier.programs import DIFFERENCE, SUM, SWAPPED, scalar
 from verifier import run_gate
 
 STATUSES = {"proved": 0, "unchanged": 0, "refuted": 1, "error": 2, "unknown": 3}

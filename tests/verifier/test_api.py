@@ -6,7 +6,7 @@ from dataclasses import replace
 import msgspec
 import pytest
 
-from tests.cli.programs import DIFFERENCE, REDUNDANT, SUM, SWAPPED, scalar
+from tests.verifier.programs import DIFFERENCE, REDUNDANT, SUM, SWAPPED, scalar
 from verifier import Program, Report, UserError, Verdict, check, check_pass
 
 

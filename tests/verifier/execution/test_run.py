@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from tests.cli.programs import SUM, scalar
+from tests.verifier.programs import SUM, scalar
 
 SCALE = """\
 func.func @scale(%data: memref<?x3xf32>, %rows: index, %factor: f32) {

@@ -19,7 +19,7 @@ def worker():
 
 
 def call(worker, task, argument=None, memory_limit=4096):
-    return worker.call(f"tests.worker.tasks:{task}", argument, memory_limit)
+    return worker.call(f"tests.verifier.worker.tasks:{task}", argument, memory_limit)
 
 
 def test_one_process_serves_many_tasks(worker):
@@ -29,7 +29,7 @@ def test_one_process_serves_many_tasks(worker):
 
 
 def test_a_hang_is_killed_and_what_it_yielded_is_kept(worker):
-    stream = worker.stream("tests.worker.tasks:hang", 0.2, 4096)
+    stream = worker.stream("tests.verifier.worker.tasks:hang", 0.2, 4096)
     pid = next(stream)
     with pytest.raises(TaskFailed) as stopped:
         next(stream)
@@ -40,7 +40,7 @@ def test_a_hang_is_killed_and_what_it_yielded_is_kept(worker):
 
 
 def test_an_abandoned_task_does_not_leak_into_the_next(worker):
-    stream = worker.stream("tests.worker.tasks:hang", 60, 4096)
+    stream = worker.stream("tests.verifier.worker.tasks:hang", 60, 4096)
     next(stream)
     stream.close()
     assert call(worker, "echo", 2) == 2
@@ -48,7 +48,7 @@ def test_an_abandoned_task_does_not_leak_into_the_next(worker):
 
 def test_cancelling_ends_the_task_and_the_worker():
     worker = Worker()
-    stream = worker.stream("tests.worker.tasks:hang", 60, 4096)
+    stream = worker.stream("tests.verifier.worker.tasks:hang", 60, 4096)
     next(stream)
     worker.cancel()
     with pytest.raises(Cancelled):
@@ -86,7 +86,7 @@ def test_deep_recursion_fits(worker):
 def test_a_busy_worker_dies_with_its_parent():
     script = (
         "from verifier.worker.process import Worker\n"
-        "for pid in Worker().stream('tests.worker.tasks:hang', 600, 4096): print(pid, flush=True)"
+        "for pid in Worker().stream('tests.verifier.worker.tasks:hang', 600, 4096): print(pid, flush=True)"
     )
     with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE, cwd=ROOT) as parent:
         pid = int(parent.stdout.readline())

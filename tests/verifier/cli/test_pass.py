@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.programs import DIFFERENCE, REDUNDANT, SUM, SWAPPED, scalar
 from tests.tools import tool
+from tests.verifier.programs import DIFFERENCE, REDUNDANT, SUM, SWAPPED, scalar
 
 
 @pytest.fixture

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.programs import DIFFERENCE, SUM, SWAPPED, scalar
 from tests.tools import COMMAND
+from tests.verifier.programs import DIFFERENCE, SUM, SWAPPED, scalar
 
 PROVABLE = (*COMMAND, "check", "a.mlir", "b.mlir")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.programs import DIFFERENCE, SUM, SWAPPED, scalar
+from tests.verifier.programs import DIFFERENCE, SUM, SWAPPED, scalar
 from verifier import files
 
 CHECK = ("check", "a.mlir", "b.mlir")

@@ -13,7 +13,7 @@ def functions(bodies):
 
 
 def test_each_kind_of_trouble_costs_one_function(plugin):
-    plugin("tests.worker.troubled_dialect")
+    plugin("tests.verifier.worker.troubled_dialect")
     bodies = {name: f"trouble.{name}" for name in ("hang", "crash", "bug", "hoard")} | {"last": ""}
     job = Job(functions(dict.fromkeys(bodies, "")), functions(bodies), Options(timeout=1))
     with Worker() as worker:

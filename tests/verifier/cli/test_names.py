@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.cli.programs import DIFFERENCE, SUM, scalar
 from tests.tools import tool
+from tests.verifier.programs import DIFFERENCE, SUM, scalar
 
 NAMES = {
     '"../up"': "../up",
