@@ -8,7 +8,7 @@ from semantics.core.expressions import Var, at_most
 from semantics.core.pair import Pair
 from semantics.core.program import Apply, Block, Fault, Function, Inspect, Property, Require, Statement
 from semantics.core.traversal import walk, with_blocks
-from semantics.core.types import Float
+from semantics.core.types import Array, Complex, Float
 
 _FAST_MATH = {"reassoc": {"reassoc", "nsz"}, "contract": {"contract"}, "nnan": {"nnan"}, "ninf": {"ninf"}}
 _WITHOUT_FAST_MATH = frozenset({"poison", "select", "bitcast", "sitofp", "uitofp", "fptosi", "fptoui"})
@@ -35,10 +35,13 @@ def relevant_assumptions(pair: Pair) -> list[str]:
         each for side in (pair.before, pair.after) for each in walk(side.body) if isinstance(each, Apply)
     ]
     used = {each.primitive for each in applied if each.operands and isinstance(each.operands[-1].type, Float)}
+    shown = (*pair.before.body.results, *(each.variable for each in pair.observed()))
+    elements = (each.type.element if isinstance(each.type, Array) else each.type for each in shown)
+    has_floats = bool(used) or any(isinstance(each, Float | Complex) for each in elements)
     relevant = {
         "no-alias": bool(pair.overlapping()),
         "nonempty": any(None in each.shape for each in pair.before.parameters),
-        "nsz": bool(used) and pair.signed_zeros,
+        "nsz": has_floats and pair.signed_zeros,
         "reassoc": not used.isdisjoint({"addf", "subf", "mulf", "fma"}),
         "contract": "fma" in used or any("contract" in each.flags for each in applied),
         "nnan": bool(used),

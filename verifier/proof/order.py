@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _SHORT_MATCH = 0.4
 _BRIEF_UNROLLING = 1.5
 _HOLDS_IF_SECONDS = 10.0
-_SHORT_REPLAY, _LONG_REPLAY = 0.2, 3.0
+_SHORT_REPLAY, _LONG_REPLAY = 0.1, 3.0
 
 
 def decide(
@@ -34,35 +34,38 @@ def decide(
 ) -> Iterator[Outcome]:
     """Yields ever better outcomes. If the process is killed, the last one stands."""
     methods = Methods(assume(pair, assumed), time.monotonic() + seconds * 0.95, dump_smt)
-    conclusion = _conclude(methods)
-    if conclusion is None:
-        yield Outcome(Verdict.UNKNOWN, None, methods.defined_on, gap=methods.gap())
+    conclusion, holds_if = _conclude(methods), None
+    is_open = conclusion is None
+    if is_open:
+        yield _unknown(methods, methods.gap())
+        # This comes first because the last search takes all the time that it is given.
+        if holds_if := _holds_if(pair, assumed, [], methods.share(0.6, _HOLDS_IF_SECONDS)):
+            yield _unknown(methods, methods.gap(), holds_if)
         conclusion = methods.last_search()
-    witnesses = []
     match conclusion:
         case Proof(method):
             steps = methods.steps if verbose and method == "polyhedral" else ()
             yield Outcome(Verdict.PROVED, method, methods.defined_on, steps=steps)
-            return
-        case Gap():
-            yield Outcome(Verdict.UNKNOWN, None, methods.defined_on, gap=conclusion)
-            return
-        case None:
-            outcome = Outcome(Verdict.UNKNOWN, None, methods.defined_on, gap=methods.gap())
+        case Gap() | None:
+            yield _unknown(methods, conclusion or methods.gap(), holds_if)
         case Refutation(witness, method, affected):
             from verifier.counterexample.describe import describe
             from verifier.counterexample.explain import explain
             from verifier.counterexample.shrink import shrink
 
             plain = describe(methods.pair, witness)
-            outcome = Outcome(Verdict.REFUTED, method, methods.defined_on, plain, affected=affected)
+            outcome = Outcome(Verdict.REFUTED, method, methods.defined_on, plain, None, holds_if, affected)
             yield outcome
             witness = shrink(methods.pair, witness, methods.share(0.3, 1.0))
             outcome = replace(outcome, counterexample=explain(methods.pair, witness, methods.share(0.3, 1.5)))
-            witnesses.append(witness)
-    yield outcome
-    if more := _holds_if(pair, assumed, witnesses, methods.share(1, _HOLDS_IF_SECONDS)):
-        yield replace(outcome, holds_if=more)
+            yield outcome
+            seconds = methods.share(1, _HOLDS_IF_SECONDS)
+            if not is_open and (holds_if := _holds_if(pair, assumed, [witness], seconds)):
+                yield replace(outcome, holds_if=holds_if)
+
+
+def _unknown(methods: Methods, gap: Gap, holds_if: tuple[str, ...] | None = None) -> Outcome:
+    return Outcome(Verdict.UNKNOWN, None, methods.defined_on, gap=gap, holds_if=holds_if)
 
 
 def _conclude(methods: Methods) -> Conclusion | None:
@@ -79,7 +82,7 @@ def _conclude(methods: Methods) -> Conclusion | None:
     )
 
 
-def _conclude_briefly(methods: Methods, witnesses: list[Witness]) -> Conclusion | None:
+def _conclude_briefly(methods: Methods, witnesses: list[Witness], *, unrolling: bool) -> Conclusion | None:
     """For when only a proof is of use. A refutation merely saves the time of looking for one."""
     if found := methods.replay(witnesses, _SHORT_REPLAY):
         return found
@@ -87,12 +90,11 @@ def _conclude_briefly(methods: Methods, witnesses: list[Witness]) -> Conclusion 
         return methods.unroll(_BRIEF_UNROLLING) or methods.match(thorough=False)
     return (
         methods.match(thorough=False)
-        or methods.glance()
         or methods.match(thorough=True, pause=_SHORT_MATCH)
-        or (methods.replay(witnesses, _LONG_REPLAY) if methods.is_paused else None)
+        or (methods.replay(witnesses, _LONG_REPLAY) or methods.glance() if methods.is_paused else None)
         or methods.match(thorough=True)
         or methods.undefined_source()
-        or methods.unroll(_BRIEF_UNROLLING)
+        or (methods.unroll(_BRIEF_UNROLLING) if unrolling else None)
     )
 
 
@@ -103,18 +105,20 @@ def _holds_if(
     deadline = time.monotonic() + seconds
     candidates = tuple(name for name in relevant_assumptions(pair) if name not in assumed)
 
-    def holds(names: tuple[str, ...]) -> bool:
-        conclusion = _conclude_briefly(Methods(assume(pair, assumed.union(names)), deadline), witnesses)
+    def proof(names: tuple[str, ...], *, unrolling: bool) -> Proof | None:
+        methods = Methods(assume(pair, assumed.union(names)), deadline)
+        conclusion = _conclude_briefly(methods, witnesses, unrolling=unrolling)
         if isinstance(conclusion, Refutation) and conclusion.witness not in witnesses:
             witnesses.append(conclusion.witness)
-        return isinstance(conclusion, Proof)
+        return conclusion if isinstance(conclusion, Proof) else None
 
-    if not candidates or not holds(candidates):
+    if not candidates or not (under_all := proof(candidates, unrolling=True)):
         return None
     for count in range(1, len(candidates)):
         for names in combinations(candidates, count):
             if time.monotonic() > deadline:
                 return None
-            if holds(names):
+            # Unrolling loops is slow to fail, so it is tried again only if it was needed.
+            if proof(names, unrolling=under_all.method == "exhaustive"):
                 return names
     return candidates

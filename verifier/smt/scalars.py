@@ -14,7 +14,7 @@ from typing import Any
 import z3
 
 from semantics.core.types import Complex, Float, Int, Opaque, Scalar
-from verifier.smt.terms import sign_bit
+from verifier.smt.terms import float_one, sign_bit
 
 Bits = Any
 """A z3 bit-vector."""
@@ -218,9 +218,18 @@ def value(
         convert = z3.fpToSBV if primitive == "fptosi" else z3.fpToUBV
         return convert(z3.RTZ(), numbers[0], z3.BitVecSort(type.width))
     assert isinstance(type, Float)
+    if primitive in ("mulf", "divf") and _is_unit(type, operands[1]):
+        # Exact in every rounding mode, and it spares z3 the largest of its circuits.
+        signed = operands[0] ^ operands[1] & sign_bit(type)
+        return z3.If(is_nan(type, operands[0]), quiet_nan(type), signed)
     mode = next((_MODES[flag] for flag in flags if flag in _MODES), z3.RNE)()
     result = _ROUNDING[primitive](mode, _sort(type), *numbers)
     return z3.If(z3.fpIsNaN(result), quiet_nan(type), z3.fpToIEEEBV(result))
+
+
+def _is_unit(kind: Float, a: Bits) -> bool:
+    """Whether it is the constant 1.0 or -1.0."""
+    return bool(z3.is_bv_value(a) and a.as_long() & ~sign_bit(kind) == float_one(kind))
 
 
 def _signed_division_fails(a: Bits, b: Bits) -> Formula:

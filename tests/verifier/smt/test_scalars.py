@@ -122,3 +122,11 @@ def test_the_circuits_that_z3_solves_agree_with_numpy(name):
 def test_only_inexact_primitives_and_odd_formats_are_uninterpreted():
     assert {name for name in PRIMITIVES if not scalars.is_interpreted(name, [F32])} == UNINTERPRETED
     assert not scalars.is_interpreted("addf", [FLOATS["f8E4M3FN"]])
+
+
+@pytest.mark.parametrize("name", ["mulf", "divf"])
+@pytest.mark.parametrize("factor", [1.0, -1.0, 2.0, -0.0])
+def test_a_constant_factor_means_what_a_variable_with_its_value_does(name, factor):
+    x, y, constant = z3.BitVec("x", 16), z3.BitVec("y", 16), z3.BitVecVal(float_bits(F16, factor), 16)
+    short, general = (scalars.value(name, [x, each], [F16, F16], F16, frozenset()) for each in (constant, y))
+    assert z3.Solver().check(short != z3.substitute(general, (y, constant))) == z3.unsat
