@@ -107,7 +107,7 @@ class Context:
         )
 
     def variable(self, form: Form) -> Expr:
-        """An expression with the value of a form without counters, which may stand anywhere on either side."""
+        """An expression for a form without counters, which may stand anywhere on either side."""
         if not form.terms:
             return form.constant
         if form not in self._variables:

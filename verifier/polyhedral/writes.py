@@ -185,7 +185,7 @@ class Writes:
     def _lumped_store(
         self, site: Site, store: Store, written: isl.Map, target: Allocation
     ) -> Iterator[Write]:
-        """The memory of all the arguments after a store is a function of the store and of that memory before."""
+        """The arguments' memory after a store is a function of the store and of that memory before."""
         depth, access = site.scope.depth, self._model.places.access(site)
         if not self._model.overlap.includes(target):
             return

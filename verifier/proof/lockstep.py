@@ -97,7 +97,7 @@ class _Numbering:
         return part
 
     def _flagged(self, operation: Hashable, flags: frozenset[str]) -> int:
-        """An operation of *after* that has fewer flags than one of *before* refines it, and may stand for it."""
+        """An operation of *after* with fewer flags than one of *before* refines it, so may stand for it."""
         if self.before is None:
             self.flags.setdefault(operation, []).append(flags)
         else:
