@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from itertools import count
+from random import Random
 
 import islpy as isl
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import pytest
 
 from semantics.core.program import Load, Loop
 from semantics.source import lower_function, read_source
@@ -63,22 +63,30 @@ class If:
     otherwise: list
 
 
-def affines(depth, constants):
-    factors = st.tuples(st.sampled_from([0, 0, 0, 1]), *[st.sampled_from([0, 0, 1, 1, -1, 2])] * depth)
-    division = st.sampled_from([*[""] * 6, "floordiv 2", "ceildiv 3", "mod 3"])
-    return st.builds(Affine, factors, st.integers(*constants), division)
+def affine(random, depth, low, high):
+    factors = (random.choice([0, 0, 0, 1]), *random.choices([0, 0, 1, 1, -1, 2], k=depth))
+    division = random.choice([*[""] * 9, "floordiv 2", "ceildiv 3", "mod 3"])
+    return Affine(factors, random.randint(low, high), division)
 
 
-def blocks(depth, room):
+def loop(random, depth, room):
+    bounds = affine(random, depth, -1, 1), affine(random, depth, 2, 4), random.choice([1, 1, 2, 3])
+    return For(*bounds, block(random, depth + 1, room))
+
+
+def statement(random, depth, room):
     """Rows are often constant, so that reads and writes meet."""
-    row = st.just(Affine((0,) * (depth + 1), 0))
-    cell = st.tuples(st.one_of(row, row, affines(depth, (0, 1))), affines(depth, (0, 2)))
-    statements = [st.builds(Access, st.booleans(), cell)]
-    if room:
-        bounds = affines(depth, (-1, 1)), affines(depth, (2, 4)), st.sampled_from([1, 1, 2, 3])
-        statements += [st.builds(For, *bounds, blocks(depth + 1, room - 1))]
-        statements += [st.builds(If, affines(depth, (-2, 1)), *[blocks(depth, 0)] * 2)] * (depth > 0)
-    return st.lists(st.one_of(statements), min_size=1 + (room == 0), max_size=2 + (room == 0))
+    kind = random.choice(["access", "loop", "if" if depth else "loop"]) if room else "access"
+    if kind == "loop":
+        return loop(random, depth, room - 1)
+    if kind == "if":
+        return If(affine(random, depth, -2, 1), block(random, depth, 0), block(random, depth, 0))
+    row = affine(random, depth, 0, 1) if random.random() < 0.3 else Affine((0,) * (depth + 1), 0)
+    return Access(random.random() < 0.5, (row, affine(random, depth, 0, 2)))
+
+
+def block(random, depth, room):
+    return [statement(random, depth, room) for _ in range(random.randint(1, 2) + (room == 0))]
 
 
 def written(program):
@@ -179,13 +187,11 @@ def analysed(text):
     return flows
 
 
-@settings(max_examples=80, deadline=None, derandomize=True, database=None)
-@given(
-    st.builds(For, affines(0, (-1, 1)), affines(0, (3, 5)), st.sampled_from([1, 2]), blocks(1, 2)),
-    blocks(0, 1),
-)
-def test_last_writers_are_those_of_a_trace(nest, rest):
-    program = [nest, *rest]
+@pytest.mark.parametrize("seed", range(60))
+def test_last_writers_are_those_of_a_trace(seed):
+    """The seeds are fixed, since a rare nest with many divisions takes isl minutes."""
+    random = Random(seed)
+    program = [loop(random, 0, 2), *block(random, 0, 1)]
     assert analysed(written(program)) == {n: traced(program, n) for n in SIZES}
 
 
