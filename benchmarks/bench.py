@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 import sysconfig
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -69,9 +70,14 @@ def warm_up() -> None:
     decide(tiled_matmul(24, missing=8), Verdict.REFUTED)
 
 
-def warm_check(rewrite: Rewrite, expected: Verdict = Verdict.PROVED, repeats: int = 3) -> Cost:
-    def once() -> Cost:
+def warm_checks(
+    rewrites: Sequence[Rewrite], expected: Verdict = Verdict.PROVED, repeats: int = 3
+) -> list[Cost]:
+    """They take turns, so that a change in the machine's speed hits all of them."""
+
+    def once(rewrite: Rewrite) -> Cost:
         with warm(warm_up) as meter:
             return meter.cost(lambda: decide(rewrite, expected))
 
-    return median(once() for _ in range(repeats))
+    rounds = [[once(rewrite) for rewrite in rewrites] for _ in range(repeats)]
+    return [median(costs) for costs in zip(*rounds, strict=True)]

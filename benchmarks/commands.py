@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from zipfile import ZipFile
@@ -72,7 +72,7 @@ def interpreter(bench: Bench) -> Iterator[Comparison]:
 
 
 def _run(
-    bench: Bench, kernel: str, work: str, text: str, shapes: list[tuple[int, ...]]
+    bench: Bench, kernel: str, work: str, text: str, shapes: Sequence[tuple[int, ...]]
 ) -> Iterator[Comparison]:
     """Both sides load the same inputs and save their results, which must be equal."""
     source = bench.file(text)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from benchmarks import programs
-from benchmarks.bench import REPEATS, Bench, SkippedError, warm_check
+from benchmarks.bench import REPEATS, Bench, SkippedError, warm_checks
 from benchmarks.encoder import encoder, pipeline
 from benchmarks.meters import execute
 from benchmarks.programs import Rewrite
@@ -24,10 +24,10 @@ FAMILIES: tuple[tuple[str, Callable[[int], Rewrite], int], ...] = (
 
 
 def shapes(_: Bench) -> Iterator[Comparison]:
-    large, small = (warm_check(programs.tiled_matmul(size), repeats=REPEATS) for size in (4096, 64))
+    large, small = warm_checks([programs.tiled_matmul(size) for size in (4096, 64)], repeats=REPEATS)
     yield Comparison("Tiled 4096³ matmul, warm", large, "64³", small, Target(1.5))
-    large, small = (warm_check(programs.tiled_matmul(n, missing=8), Verdict.REFUTED) for n in (4096, 64))
-    yield Comparison("The same with a tile missing, refuted", large, "64³", small)
+    large, small = warm_checks([programs.tiled_matmul(n, missing=8) for n in (4096, 64)], Verdict.REFUTED)
+    yield Comparison("Refuting a 4096³ tiling that drops a tile, warm", large, "64³", small)
 
 
 def compiled_encoder(bench: Bench, layers: int) -> Rewrite:
@@ -39,11 +39,11 @@ def compiled_encoder(bench: Bench, layers: int) -> Rewrite:
 
 
 def layers(bench: Bench) -> Iterator[Comparison]:
-    deep, shallow = (warm_check(compiled_encoder(bench, count)) for count in (12, 1))
+    deep, shallow = warm_checks([compiled_encoder(bench, count) for count in (12, 1)])
     yield Comparison("12 encoder layers, warm", deep, "1 layer", shallow, Target(15, megabytes=1000))
 
 
 def tenfold(_: Bench) -> Iterator[Comparison]:
     for counted, generator, count in FAMILIES:
-        large, small = warm_check(generator(10 * count)), warm_check(generator(count))
+        large, small = warm_checks([generator(10 * count), generator(count)])
         yield Comparison(f"{10 * count:,} {counted}, warm", large, f"{count:,}", small, Target(12, 12))
