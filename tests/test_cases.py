@@ -17,9 +17,6 @@ from verifier.proof.order import decide
 CASES = Path(__file__).parent.parent / "cases"
 SECONDS = 30
 
-UNPROVED_AS_SOURCE = {"bufferize/strided-metadata"}
-"""As a *before*, these outputs promise only that a flat offset is in range, not that it stays in its row."""
-
 
 @dataclass(frozen=True)
 class Case:
@@ -65,7 +62,7 @@ def test_pair_gets_its_verdict(case: Case) -> None:
 def test_side_refines_itself(case: Case, side: str) -> None:
     verdicts = verdicts_against_itself(case.folder / f"{side}.mlir", case.assume)
     # A wrong output may be undefined on every input, and then there is nothing to prove.
-    if side == "after" and (case.expect == "refuted" or str(case) in UNPROVED_AS_SOURCE):
+    if side == "after" and case.expect == "refuted":
         assert verdicts <= {Verdict.PROVED, Verdict.UNKNOWN}
     else:
         assert verdicts == {Verdict.PROVED}

@@ -98,8 +98,8 @@ def test_vector_print_shows_its_operand(tmp_path, capfd):
     for inputs, ours in interpret(check):
         call(library, "entry0", inputs, [])
         ctypes.CDLL(None).fflush(None)
-        [event] = ours.events
-        assert capfd.readouterr().out == f"( {', '.join(map(str, event.operands[0].values))} )\n"
+        numbers = [str(operand.values) for event in ours.events for operand in event.operands]
+        assert capfd.readouterr().out == f"( {', '.join(numbers)} )\n"
 
 
 @pytest.mark.parametrize(

@@ -50,12 +50,10 @@ def in_lockstep(pair: Pair) -> bool:
         _signature(each) for each in pair.after.parameters
     ]:
         return False
-    # An address would tell apart two tables that have the same contents.
     statements = (each for side in sides for each in walk(side.body))
-    if any(isinstance(each, Inspect) and each.property is Property.ADDRESS for each in statements):
-        return False
-    before = _Numbering()
-    after = _Numbering(before)
+    addresses = any(isinstance(each, Inspect) and each.property is Property.ADDRESS for each in statements)
+    before = _Numbering(addresses)
+    after = _Numbering(addresses, before)
     _bind(before, after, *([each.variable for each in side.parameters] for side in sides))
     return _same_block(before, after, pair.before.body, pair.after.body, ChainMap())
 
@@ -65,7 +63,8 @@ def _signature(parameter: Parameter) -> Hashable:
 
 
 class _Numbering:
-    def __init__(self, before: _Numbering | None = None) -> None:
+    def __init__(self, takes_addresses: bool, before: _Numbering | None = None) -> None:
+        self.takes_addresses = takes_addresses
         self.before = before
         self.table: dict[Hashable, int] = before.table if before else {}
         self.flags: dict[Hashable, list[frozenset[str]]] = {}
@@ -114,6 +113,9 @@ class _Numbering:
                 case Apply(result=result, primitive=primitive, operands=operands, flags=flags):
                     operation = (primitive, result.type, self.key(operands), flags & ROUNDING_FLAGS)
                     self.numbers[result] = self._flagged(operation, flags)
+                case Table() if self.takes_addresses:
+                    # An address tells apart two tables that have the same contents.
+                    yield statement
                 case Inspect() | Table() | Let(affine=True):
                     self.numbers[statement.result] = self.number(self.key(statement))
                 case Require():
