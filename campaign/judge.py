@@ -28,6 +28,8 @@ from verifier.verdict import Verdict
 _RUNS, _RUNS_OF_MUTANT = 9, 20
 """A proof of a mutant is the likelier to be false."""
 _ROUNDING = 1e-4
+_STEPS = 50_000
+"""For the oracle's own inputs. A counterexample is run to its end, however large it is."""
 
 
 class Fault(StrEnum):
@@ -113,7 +115,7 @@ def _tested(case: Case, outcome: Outcome, plain: Pair, random: Random) -> tuple[
     said = f"{outcome.gap.reason}: {outcome.gap.message}" if outcome.gap else f"{outcome.method}"
     observed: list[Observation] = []
     for inputs in islice(trials(plain, case.shapes, random, exact=exact), 3 * wanted):
-        seen = observe(plain, inputs, tolerance=_ROUNDING if exact else 0.0)
+        seen = observe(plain, inputs, tolerance=_ROUNDING if exact else 0.0, steps=_STEPS)
         if seen and is_determined(seen):
             observed.append(seen)
             if seen.difference:

@@ -17,8 +17,6 @@ from semantics.interpreter.execution import run
 from semantics.interpreter.inputs import Inputs
 from semantics.interpreter.outcome import Contents, Freedom, Limits, Run
 
-_LIMITS = Limits(steps=50_000)
-
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Observation:
@@ -30,12 +28,14 @@ class Observation:
     difference: str | None
 
 
-def observe(pair: Pair, inputs: Inputs, *, tolerance: float = 0.0) -> Observation | None:
+def observe(
+    pair: Pair, inputs: Inputs, *, tolerance: float = 0.0, steps: int | None = None
+) -> Observation | None:
     """`None` if the input shows nothing. `tolerance` is relative to the largest element of an output."""
-    before = run(pair.before, inputs, _LIMITS, vectorise=False)
+    before = run(pair.before, inputs, Limits(steps), vectorise=False)
     if not before.completed:
         return None
-    after = run(pair.after, inputs, _LIMITS, after=True, vectorise=False)
+    after = run(pair.after, inputs, Limits(steps), after=True, vectorise=False)
     if after.gave_up or (after.fault and after.fault.kind is Fault.EXCLUDED):
         return None
     return Observation(inputs, before, after, next(_differences(pair, before, after, tolerance), None))

@@ -115,3 +115,15 @@ def test_a_failure_shrinks_and_is_saved(tmp_path):
     save(tmp_path, small, judge(small, EFFORT))
     expected = tomllib.loads((tmp_path / "case.toml").read_text())["expect"]
     assert expected == check(tmp_path / "before.mlir", tmp_path / "after.mlir").status == "refuted"
+
+
+def test_a_long_counterexample_is_run_to_its_end():
+    before = """func.func @f(%x: i32) -> i32 {
+      %r = affine.for %i = 0 to 60000 iter_args(%a = %x) -> i32 {
+        %b = arith.addi %a, %x : i32
+        affine.yield %b : i32
+      }
+      return %r : i32
+    }"""
+    finding = judge(Case("", before, before.replace("addi", "subi")), EFFORT)
+    assert (finding.verdict, finding.fault) == (Verdict.REFUTED, None)
