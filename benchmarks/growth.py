@@ -16,6 +16,7 @@ FAMILIES: tuple[tuple[str, Callable[[int], Rewrite], int], ...] = (
     ("scalar ops", programs.scalar_chain, 2000),
     ("linalg ops", programs.linalg_chain, 100),
     ("functions", programs.many_functions, 20),
+    ("kB of constants", programs.large_constant, 500),
     ("kB of constants", programs.large_constant, 2000),
     ("memref arguments", programs.memref_arguments, 10),
     ("dynamic sizes", programs.dynamic_sizes, 10),

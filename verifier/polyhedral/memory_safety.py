@@ -55,11 +55,18 @@ def hazards(model: Model) -> Iterator[Hazard]:
             yield from _stale(model, model.structure.definition[site.statement.token], site)
 
 
-def _meetings(model: Model, allocation: Allocation) -> Iterator[tuple[Allocation, isl.Map | None]]:
-    """The allocations that may share cells with this one; with the cells, unless it is the same one."""
+def _meetings(
+    model: Model, allocation: Allocation, within: Site | None = None
+) -> Iterator[tuple[Allocation, isl.Map | None]]:
+    """The allocations that may share cells with this one; with the cells, unless it is the same one.
+
+    Finding the cells is costly, so given a statement, partners that it does not access are left out.
+    """
     yield allocation, None
     if not model.is_before:
         for partner in model.overlap.partners(model.structure, allocation):
+            if within and not any(within in access.ancestry() for access in partner.accesses):
+                continue
             if (shared := model.overlap.shared_cells(allocation, partner)) is not None:
                 yield partner, shared
 
@@ -83,7 +90,7 @@ def _races(model: Model, allocation: Allocation) -> Iterator[Hazard]:
     for loop, accesses in races.parallel_accesses(model, allocation).items():
         if not any(isinstance(site.statement, Store) for site in accesses):
             continue
-        for other, shared in _meetings(model, allocation):
+        for other, shared in _meetings(model, allocation, loop):
             mine, theirs = accesses, accesses
             if shared is not None:
                 theirs = races.parallel_accesses(model, other).get(loop, [])
