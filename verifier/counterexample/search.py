@@ -36,6 +36,8 @@ class Search:
         self.before_fault: Failure | None = None
         self.doubt: str | None = None
         """A difference that was seen but may not refute."""
+        self.promising = False
+        """Whether a large difference was seen, which more time would probably confirm."""
         self._nearest = sizes
         self._survey = Survey(pair)
         self._planner = Planner(self._survey)
@@ -97,13 +99,15 @@ class Search:
         shapes = tuple(data.shape for data in trial.inputs.values.values())
         partial = None
         if trial.elements > _LARGE or (shapes in self._too_costly and not self._compared):
-            fraction = 0.95 if shapes in self._too_costly and self.is_starved else 0.5
+            # If one element takes too long, the whole will too.
+            fraction = 0.5 if self._compared else 0.9
             partial = self._attempt_elements(trial, plan.suspect, _share(deadline, fraction))
-            if partial and (partial.witness or partial.before.fault):
+            if partial and (partial.witness or partial.before.fault or partial.promising):
                 return self._record(trial, partial)
         # A whole run leaves time for single elements, and for other sizes.
         hasty = self._compared > 0 if self._planner.ties.groups else partial is None and not self._compared
         outcome = attempt(self._survey, trial, _share(deadline, 0.7 if hasty else 1))
+        self.promising |= outcome.promising
         if outcome.gave_up and partial is None and not plan.reckless:
             self._too_costly.add(shapes)
             partial = self._attempt_elements(trial, plan.suspect, _share(deadline, 0.7))
@@ -157,6 +161,7 @@ class Search:
         else:
             self._compared += 1
             self._largest = max([self._largest, *dynamic])
+        self.promising |= outcome.promising
         if outcome.doubt and self.doubt is None:
             self.doubt = outcome.doubt.message
         return outcome

@@ -21,7 +21,7 @@ from verifier.counterexample.difference import (
     differences,
     output_keys,
 )
-from verifier.counterexample.latitude import Runs, certain
+from verifier.counterexample.latitude import Runs, certain, is_rounding
 from verifier.counterexample.placements import Arrangement
 from verifier.counterexample.survey import Survey
 
@@ -75,6 +75,8 @@ class Attempt:
     doubt: Doubt | None = None
     shapes: OutputShapes = field(default_factory=dict)
     """If a focused attempt found nothing: the shapes of the outputs, in which to choose another cell."""
+    promising: bool = False
+    """Whether time ran out while a large difference was being confirmed."""
 
     @property
     def gave_up(self) -> str | None:
@@ -97,7 +99,8 @@ def attempt(survey: Survey, trial: Trial, deadline: float) -> Attempt:
         return Attempt(before, after, shapes=runner.shapes[False])
     difference = found if isinstance(found, Doubt) else certain(survey, runs, found, runner.both)
     if isinstance(difference, Doubt) and time.monotonic() >= deadline:
-        return Attempt(before, Run(gave_up="there was no time to tell whether the difference is rounding"))
+        late = Run(gave_up="there was no time to tell whether the difference is rounding")
+        return Attempt(before, late, promising=not isinstance(found, Doubt) and not is_rounding(found[0]))
     if isinstance(difference, Doubt):
         return Attempt(before, after, doubt=difference)
     if isinstance(difference, Elements) and trial.focus and trial.focus.output:

@@ -1,7 +1,8 @@
 """The methods as they work on one pair under one set of assumptions, and the time that each step gets.
 
 A step gets a fraction of the time that is left, so that later steps get some too. Steps that only search
-also have a limit in seconds, so that a longer timeout does not delay the steps after them.
+also have a limit in CPU seconds, so that a longer timeout does not delay the steps after them, and a busy
+machine does not cut them short.
 """
 
 from __future__ import annotations
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
     from verifier.proof.polyhedral import PolyhedralMethod
 
 _RUNS_AGAINST_ROUNDING = 6
+_MARGIN = 0.02
 _ADVICE = "narrow the inputs with --assume or --where, check each pass alone, or raise --timeout"
 
 
@@ -52,13 +54,21 @@ class Methods:
         self.pair = pair
         self._deadline = deadline
         self._dump = dump
+        self._started, self._started_cpu = time.monotonic(), time.process_time()
         self._modelled = False
         self._undefined: Gap | None = None
         self._established: list[str] = []
         self._out_of_time = False
 
     def share(self, fraction: float, at_most: float = math.inf) -> float:
-        return max(0.0, min((self._deadline - time.monotonic()) * fraction, at_most))
+        """In seconds of the wall clock, where `at_most` is in CPU seconds."""
+        return max(0.0, min((self._deadline - time.monotonic()) * fraction, at_most * self._slowdown))
+
+    @property
+    def _slowdown(self) -> float:
+        """How long a CPU second has been taking. The margin keeps the first moments from deciding."""
+        wall, cpu = time.monotonic() - self._started, time.process_time() - self._started_cpu
+        return max(1.0, (wall + _MARGIN) / (cpu + _MARGIN))
 
     @property
     def _is_static(self) -> bool:
@@ -108,7 +118,7 @@ class Methods:
     def unroll(self, at_most: float = math.inf) -> Conclusion | None:
         from verifier.smt.unrolling import Failed, Proved, UndefinedSource, prove_exhaustively
 
-        match prove_exhaustively(self.pair, self.share(0.4, at_most), self._dump):
+        match prove_exhaustively(self.pair, min(self.share(0.4), at_most), self._dump):
             case Proved():
                 return Proof("exhaustive")
             case Failed(leads):
@@ -118,7 +128,7 @@ class Methods:
         return None
 
     def match(self, *, thorough: bool, pause: float | None = None) -> Conclusion | None:
-        seconds = self.share(0.5 if thorough else 0.8)
+        seconds, pause = self.share(0.5 if thorough else 0.8), pause and self.share(1, pause)
         if self._undefined or not self._polyhedral.prove(seconds, thorough=thorough, pause=pause):
             return None
         return self._unless_empty(Proof(self._polyhedral.method))
@@ -157,15 +167,14 @@ class Methods:
         if found := _follow(search, self._leads, "polyhedral", self.share(0.25, 4.0)):
             return found
         if self._runs_are_slow:
-            return None
+            return self._patient_search(self.share(0.75)) if search.promising else None
         return _tested(search.quick(self.share(0.25, 2.0)) or search.thorough(self.share(0.1, 1.0)))
 
     def last_search(self) -> Refutation | None:
         search, leads = self._search, self._polyhedral.leads(self.share(0.1)) or self._leads
         if self._runs_are_slow:
-            # Shares would each start the same run again, so one gets all the time.
             left = self.share(1)
-            found = _follow(search, leads[:1] or [Lead()], "polyhedral" if leads else "testing", left)
+            found = self._patient_search(left)
             self._out_of_time = search.is_starved and self.share(1) < left / 2
             if found or search.is_starved:
                 return found or self._bounded_search()
@@ -176,6 +185,11 @@ class Methods:
             or _tested(search.thorough(self.share(0.6, 8.0)))
         )
 
+    def _patient_search(self, seconds: float) -> Refutation | None:
+        """Shares of the time would each start the same run again, so one input gets all of it."""
+        method = "polyhedral" if self._leads else "testing"
+        return _follow(self._search, self._leads[:1] or [Lead()], method, seconds)
+
     def _bounded_search(self) -> Refutation | None:
         for lead in self._bounded_leads():
             if found := _follow(self._search, [lead], "solver", self.share(0.3)):
@@ -185,7 +199,7 @@ class Methods:
     def _bounded_leads(self) -> Iterator[Lead]:
         from verifier.smt.unrolling import bounded_leads
 
-        extent = yield from bounded_leads(self.pair, self.share(0.5, 8.0), self._dump)
+        extent = yield from bounded_leads(self.pair, min(self.share(0.5), 8.0), self._dump)
         self._established.append(extent)
 
     def _unless_empty(self, proof: Proof) -> Conclusion:
