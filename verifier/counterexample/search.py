@@ -46,11 +46,23 @@ class Search:
         self._too_costly: set[tuple[Cell, ...]] = set()
         self._interrupted: list[tuple[Plan, float]] = []
         """Plans that ran out of time, with the seconds that they had."""
+        self._unfinished: Plan | None = None
+        """The first completion of a lead that ran out of time."""
         self._compared = self._undefined = self._abandoned = self._largest = 0
 
     def follow(self, lead: Lead, seconds: float) -> Witness | None:
         """Completes the lead in several ways."""
-        return self._try(self._planner.following(lead), seconds)
+        earlier = len(self._interrupted)
+        witness = self._try(self._planner.following(lead), seconds)
+        self._unfinished = self._unfinished or next((plan for plan, _ in self._interrupted[earlier:]), None)
+        return witness
+
+    def finish(self, seconds: float) -> Witness | None:
+        """A run cannot be resumed, so one that a lead asked for and that was cut short gets all the time."""
+        if (plan := self._unfinished) is None:
+            return None
+        trial = self._planner.trial(plan, self._planner.wish(plan))
+        return self._record(trial, attempt(self._survey, trial, time.monotonic() + seconds)).witness
 
     def quick(self, seconds: float) -> Witness | None:
         """Tries a handful of the most telling inputs."""

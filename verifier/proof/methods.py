@@ -178,6 +178,8 @@ class Methods:
             self._out_of_time = search.is_starved and self.share(1) < left / 2
             if found or search.is_starved:
                 return found or self._bounded_search()
+        if witness := search.finish(self.share(0.5)):
+            return Refutation(witness, "polyhedral")
         return (
             _follow(search, leads, "polyhedral", self.share(0.4))
             or _tested(search.thorough(self.share(0.3, 3.0)))

@@ -38,6 +38,13 @@ def test_sizes_come_from_the_constants_and_shrink_to_the_least(bodies):
     assert (found.mismatch.differing, found.mismatch.elements) == (1, 301)
 
 
+def test_a_run_that_was_cut_short_is_finished(bodies):
+    search = Search(bodies("(%m: memref<?xi32>)", doubling("n"), doubling("n, 15000")))
+    assert search.finish(AMPLE) is None
+    assert search.follow(Lead({("arg0", 0): 15001}), 0) is None
+    assert search.finish(AMPLE).inputs.values["arg0"].shape == (15001,)
+
+
 def test_the_search_is_deterministic(bodies):
     pair = bodies("(%m: memref<?xi32>)", doubling("n"), doubling("n floordiv 2"))
     assert Search(pair).quick(AMPLE).inputs == Search(pair).quick(AMPLE).inputs
