@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from semantics.core.program import Apply
 from semantics.core.types import Int
 from verifier.polyhedral import forms
+from verifier.polyhedral.conversion import Reader
 from verifier.polyhedral.domains import Domain
 from verifier.polyhedral.forms import Condition, Form
 
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 _SIGNED = {"slt", "sle", "maxsi", "minsi", "extsi", "divsi", "remsi", "ceildivsi", "floordivsi", "shrsi"}
 _UNSIGNED = {"ult", "ule", "maxui", "minui", "extui", "divui", "remui", "ceildivui", "shrui"}
 _SIGNLESS = {"addi", "subi", "muli", "shli", "eq", "ne", "select", "andi", "ori", "xori", "trunci"}
+_MOST_CASES = 64
 
 
 class Arithmetic:
@@ -81,7 +83,7 @@ class Arithmetic:
             case _, [value]:
                 return value
             case "select", [condition, then, otherwise]:
-                return _selected(forms.nonnegative(condition - 1), then, otherwise)
+                return self._in_one_piece(_selected(forms.nonnegative(condition - 1), then, otherwise))
             case "addi", [left, right]:
                 return left + right
             case "subi", [left, right]:
@@ -100,6 +102,21 @@ class Arithmetic:
             case _, [left, right] if not right.terms:
                 return self._by_constant(name, left, right.constant, kind)
         return None
+
+    def _in_one_piece(self, form: Form) -> Form:
+        """One case of a form that divides, if it is right in the other cases too.
+
+        A rounding division is lowered to truncating ones and selections by sign, which this undoes.
+        """
+        if not (form.divides and 1 < form.pieces <= _MOST_CASES):
+            return form
+        domain = self._domain
+        function = self._context.convert.function(form, len(domain.counters))
+        reader = Reader(domain.counters, self._context.form_named)
+        for _, affine in function.intersect_domain(domain.points).get_pieces():
+            if (case := reader.form(affine)).divides and self._holds(forms.zero(form - case)):
+                return case
+        return form
 
     def _by_constant(self, name: str, value: Form, constant: int, kind: Int) -> Form | None:
         if name in ("shli", "shrsi", "shrui"):

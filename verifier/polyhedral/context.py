@@ -139,6 +139,9 @@ class Context:
                 total += self._monomial(first, second) * (first_factor * second_factor)
         return total
 
+    def is_product(self, atom: Atom) -> bool:
+        return atom in self._factors
+
     def _monomial(self, first: Atom, second: Atom) -> Form:
         parts = (*self._factors.get(first, (first,)), *self._factors.get(second, (second,)))
         factors = tuple(sorted(parts, key=str))

@@ -101,6 +101,12 @@ class Form:
         return frozenset(own).union(*(part.symbols for part in self._parts()))
 
     @cached_property
+    def divides(self) -> bool:
+        return any(isinstance(atom, Floor) for atom, _ in self.terms) or any(
+            part.divides for part in self._parts()
+        )
+
+    @cached_property
     def weight(self) -> int:
         """How many atoms it takes to write the form out."""
         return len(self.terms) + sum(part.weight for part in self._parts())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import reduce
 
 import islpy as isl
@@ -42,6 +42,16 @@ def agreeing(relation: isl.Map, count: int, start: int = 0) -> isl.Map:
     for position in range(start, count):
         relation = relation.equate(IN, position, OUT, position)
     return relation
+
+
+def disagreeing(relation: isl.Map, count: int) -> Iterator[isl.Map]:
+    """Parts that together hold the pairs that differ on one of the first `count` dimensions.
+
+    Subtracting would first eliminate every quantifier, which can take isl minutes on a deep tiled nest.
+    """
+    for position in range(count):
+        yield relation.order_lt(IN, position, OUT, position)
+        yield relation.order_gt(IN, position, OUT, position)
 
 
 def flattened(relation: isl.Map) -> isl.Set:

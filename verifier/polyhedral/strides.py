@@ -22,7 +22,7 @@ _MOST_FACTORS = 200
 def subscripts(model: Model, position: Expr, offset: Expr, strides: Sequence[Expr]) -> list[Expr] | None:
     """An index with `position == offset + sum(index * strides)`, or `None` if none is in plain sight."""
     known = [form for form in map(model.indices.form, strides) if form is not None]
-    start, products = model.indices.form(offset), _products(model, position)
+    start, products = model.indices.form(offset), _products(model, position, known)
     if start is None or products is None or len(known) < len(strides):
         return None
     index: list[Expr] = [0] * len(strides)
@@ -62,19 +62,19 @@ def _quotients(model: Model, factors: list[Expr], strides: list[forms.Form]) -> 
                 yield at, subscript
 
 
-def _products(model: Model, expression: Expr) -> list[list[Expr]] | None:
+def _products(model: Model, expression: Expr, strides: list[forms.Form]) -> list[list[Expr]] | None:
     """The expression as a sum of products."""
-    expression = _defined_as(model, expression)
+    expression = _defined_as(model, expression, strides)
     if not isinstance(expression, Term) or expression.operator not in ("+", "*"):
         return [[expression]]
-    left, right = _products(model, expression.left), _products(model, expression.right)
+    left, right = _products(model, expression.left, strides), _products(model, expression.right, strides)
     if left is None or right is None:
         return None
     found = left + right if expression.operator == "+" else [x + y for x in left for y in right]
     return found if sum(map(len, found)) < _MOST_FACTORS else None
 
 
-def _defined_as(model: Model, expression: Expr) -> Expr:
+def _defined_as(model: Model, expression: Expr, strides: list[forms.Form]) -> Expr:
     """Looks through a variable that holds a sum or a product, unless it is plainly affine."""
     site = model.structure.definition.get(expression) if isinstance(expression, Var) else None
     if site is None or not isinstance(expression, Var) or expression.type != INDEX:
@@ -82,15 +82,18 @@ def _defined_as(model: Model, expression: Expr) -> Expr:
     form = model.indices.form(expression)
     if form is not None and not form.terms:
         return form.constant
-    if form is not None and all(_is_plain(atom) for atom, _ in form.terms):
+    if form is not None and all(_is_plain(model, atom, strides) for atom, _ in form.terms):
         return expression
     match site.statement:
         case Let(value=value):
-            return _defined_as(model, value)
+            return _defined_as(model, value, strides)
         case Apply(primitive="addi" | "muli" as name, operands=(left, right), flags=flags) if not flags:
             return left + right if name == "addi" else left * right
     return expression
 
 
-def _is_plain(atom: forms.Atom) -> bool:
+def _is_plain(model: Model, atom: forms.Atom, strides: list[forms.Form]) -> bool:
+    """A product that is no stride holds a subscript."""
+    if model.context.is_product(atom) and not any(atom in dict(stride.terms) for stride in strides):
+        return False
     return isinstance(atom, forms.Counter | forms.Symbol) and atom.high <= INDEX.highest

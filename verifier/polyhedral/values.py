@@ -247,7 +247,7 @@ class Values:
 
     def _branch_result(self, branch: If, site: Site, slot: int) -> Source:
         then, otherwise = branch.then.results[slot], branch.otherwise.results[slot]
-        if then is otherwise:
+        if then is otherwise or (isinstance(then.type, Array) and self._pass_one_array(then, otherwise)):
             return self.source(then)
         if self._model.domains.is_data_dependent(site):
             if isinstance(then.type, Array):
@@ -255,6 +255,13 @@ class Values:
             operands = (self.condition(branch.condition, site), then, otherwise)
             return only(self._operation(site, branch.results[slot], "select", operands))
         return self._cases([(self._points(site.inner[0]), then), (self._points(site.inner[1]), otherwise)])
+
+    def _pass_one_array(self, first: Var, second: Var) -> bool:
+        """Whether inner loops and branches only hand both on from one array of an enclosing block."""
+        match self.source(first), self.source(second):
+            case [(one, None)], [(other, None)]:
+                return one is other
+        return False
 
     def _carried(self, loop: Loop, site: Site, slot: int) -> Source:
         variable, points = loop.carried[slot], self._points(site.inner[0])

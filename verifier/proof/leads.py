@@ -18,7 +18,17 @@ from verifier.polyhedral.elementary import EVENTS
 from verifier.polyhedral.graph import Input, Literal, Node, Operation, Piece, Poison, follow
 from verifier.polyhedral.memory_safety import Hazard
 from verifier.polyhedral.model import Model
-from verifier.polyhedral.relations import IN, OUT, SET, agreeing, deepened, flattened, identity
+from verifier.polyhedral.relations import (
+    IN,
+    OUT,
+    SET,
+    agreeing,
+    deepened,
+    disagreeing,
+    flattened,
+    identity,
+    union,
+)
 from verifier.polyhedral.safety import Check
 from verifier.polyhedral.writes import Placement
 from verifier.proof.claims import Claim, Setting
@@ -129,7 +139,7 @@ def goal_leads(setting: Setting, goal: OpenGoal) -> Iterator[Lead]:
 def _wrong_pairs(setting: Setting, claim: Claim) -> isl.Map:
     before, after = claim.nodes
     if isinstance(before, Input) and isinstance(after, Input) and before.key == after.key:
-        return claim.relation.subtract(agreeing(claim.relation, before.depth))
+        return union([isl.Map.empty(claim.relation.get_space()), *disagreeing(claim.relation, before.depth)])
     equal = equal_indices(setting, claim)
     return claim.relation if equal is None else claim.relation.subtract(equal)
 

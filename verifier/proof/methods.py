@@ -128,7 +128,7 @@ class Methods:
         return None
 
     def match(self, *, thorough: bool, pause: float | None = None) -> Conclusion | None:
-        seconds, pause = self.share(0.5 if thorough else 0.8), pause and self.share(1, pause)
+        seconds, pause = self.share(0.5 if thorough else 0.8), pause and self.share(0.3, pause)
         if self._undefined or not self._polyhedral.prove(seconds, thorough=thorough, pause=pause):
             return None
         return self._unless_empty(Proof(self._polyhedral.method))

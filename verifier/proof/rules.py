@@ -17,8 +17,8 @@ from verifier.polyhedral.relations import (
     IN,
     PARAM,
     SET,
-    agreeing,
     coordinates,
+    disagreeing,
     extended,
     flattened,
     outer_range,
@@ -40,7 +40,7 @@ def same_input(setting: Setting, claim: Claim) -> list[Claim] | None:
         return None
     if (before.key, before.depth, before.type) != (after.key, after.depth, after.type):
         return None
-    return [] if setting.includes(agreeing(claim.relation, before.depth), claim.relation) else None
+    return [] if all(map(setting.is_void, disagreeing(claim.relation, before.depth))) else None
 
 
 def equal_indices(setting: Setting, claim: Claim) -> isl.Map | None:

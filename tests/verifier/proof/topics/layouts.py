@@ -40,6 +40,60 @@ func.func @position_from_strides(%m: memref<?x?xf32, strided<[?, ?], offset: ?>>
   return %x : f32
 }
 
+func.func @rows_after_a_split(%m: memref<?x?xf32>) {
+  %rows = memref.dim %m, %c0 : memref<?x?xf32>
+  %columns = memref.dim %m, %c1 : memref<?x?xf32>
+  %first = arith.minsi %rows, %c7 : index
+  %rest = arith.subi %rows, %first : index
+  %at = affine.apply affine_map<()[i, s] -> (i * s)>()[%first, «%columns|=|%rows»]
+  %tail = «memref.subview %m[%first, 0] [%rest, %columns] [1, 1]
+          |memref.reinterpret_cast %m to offset: [%at], sizes: [%rest, %columns], strides: [%columns, 1]»
+    : memref<?x?xf32> to memref<?x?xf32, strided<[?, 1], offset: ?>>
+  linalg.fill ins(%one : f32) outs(%tail : memref<?x?xf32, strided<[?, 1], offset: ?>>)
+  return
+}
+
+func.func @share_of_each_thread(%m: memref<?xf32>) {
+  %n = memref.dim %m, %c0 : memref<?xf32>
+  %none = arith.cmpi «sle|=|sgt», %n, %c0 : index
+  %minus = arith.subi %c0, %n : index
+  %less = arith.subi %n, «%c1|=|=|%c4» : index
+  %dividend = arith.select %none, %minus, %less : index
+  %quotient = arith.divsi %dividend, %c4 : index
+  %down = arith.subi %c0, %quotient : index
+  %up = arith.addi %quotient, %c1 : index
+  %share = arith.«ceildivsi %n, %c4|select %none, %down, %up» : index
+  scf.forall (%thread) in (4) {
+    %start = arith.muli %thread, %share : index
+    %left = arith.subi %n, %start : index
+    %count = arith.minsi %left, %share : index
+    scf.for %i = %c0 to %count step %c1 {
+      %at = arith.addi %start, %i : index
+      %x = memref.load %m[%at] : memref<?xf32>
+      %y = arith.negf %x : f32
+      memref.store %y, %m[%at] : memref<?xf32>
+    }
+  }
+  return
+}
+
+func.func @while_hands_on_its_buffer(%start: f32) -> f32 {
+  %a = memref.alloc() : memref<4xf32>
+  %b = memref.alloc() : memref<4xf32>
+  linalg.fill ins(%one : f32) outs(%a : memref<4xf32>)
+  linalg.fill ins(%two : f32) outs(%b : memref<4xf32>)
+  %r:2 = scf.while (%x = %start, %m = %a) : (f32, memref<4xf32>) -> (f32, memref<4xf32>) {
+    %more = arith.cmpf olt, %x, %two : f32
+    scf.condition(%more) %x, %m : f32, memref<4xf32>
+  } do {
+  ^bb0(%x: f32, %m: memref<4xf32>):
+    %step = memref.load «%a|%m»[%c0] : memref<4xf32>
+    %y = arith.addf %x, %step : f32
+    scf.yield %y, «%m|=|%b» : f32, memref<4xf32>
+  }
+  return %r#0 : f32
+}
+
 func.func @view_across_rows(%m: memref<?x?xf32>) -> f32 {
   %columns = memref.dim %m, %c1 : memref<?x?xf32>
   %flat = memref.reinterpret_cast %m to offset: [«%c0|%columns|%c1»], sizes: [1], strides: [1]
