@@ -64,7 +64,7 @@ def _gate(suite: Path) -> tuple[Cost, str]:
     """Also says how many of the cases got the verdict that they expect."""
     run = execute(MLIR_PROVE, "gate", "-j", "1", "--no-cache", "--json", suite)
     cases = json.loads(run.output)["cases"]
-    right = sum(case["verdict"] == case["expect"] for case in cases)
+    right = sum(case["passed"] for case in cases)
     return run.cost, f"`gate -j 1` on `{suite.name}`, {right} of {len(cases)} as labelled"
 
 

@@ -27,6 +27,7 @@ Couple = tuple[Trace, Trace]
 
 _SHORT_RUN = 20_000
 _TRACEABLE = 200_000
+_STEPS_PER_ELEMENT = 100_000
 _LISTED = 4
 _SUSPECTS = 200
 _OVERWRITES = 10_000
@@ -39,7 +40,8 @@ def explain(pair: Pair, witness: Witness, seconds: float) -> Counterexample:
     difference = witness.difference
     if not isinstance(difference, Elements) or plain.mismatch is None:
         return plain
-
+    if _is_too_deep(pair, witness, difference):
+        return plain
     after = _trace(pair.after, witness.trial, difference, deadline, after=True)
     before = after and _trace(pair.before, witness.trial, difference, deadline, after=False)
     if before is None or after is None:
@@ -54,6 +56,12 @@ def explain(pair: Pair, witness: Witness, seconds: float) -> Counterexample:
     )
     guilty = tuple(dict.fromkeys(story.places)) or plain.guilty
     return replace(plain, mismatch=mismatch, explanation=tuple(story.lines), guilty=guilty)
+
+
+def _is_too_deep(pair: Pair, witness: Witness, difference: Elements) -> bool:
+    """Whether each element of the output takes so many steps that a trace of one would not end in time."""
+    steps = least_steps(pair.before) + least_steps(pair.after)
+    return witness.trial.focus is None and steps > _STEPS_PER_ELEMENT * difference.mask.size
 
 
 def _trace(

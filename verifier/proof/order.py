@@ -18,7 +18,7 @@ from verifier.verdict import Gap, Verdict
 if TYPE_CHECKING:
     from verifier.counterexample.witness import Witness
 
-_SHORT_MATCH, _BRIEF_MATCH = 2.0, 0.4
+_SHORT_MATCH = 2.0
 _BRIEF_UNROLLING = 1.5
 _HOLDS_IF_SECONDS = 10.0
 _SHORT_REPLAY, _LONG_REPLAY = 0.1, 3.0
@@ -90,7 +90,7 @@ def _conclude_briefly(methods: Methods, witnesses: list[Witness], *, unrolling: 
         return methods.unroll(_BRIEF_UNROLLING) or methods.match(thorough=False)
     return (
         methods.match(thorough=False)
-        or methods.match(thorough=True, pause=_BRIEF_MATCH)
+        or methods.match(thorough=True, pause=_SHORT_MATCH)
         or (methods.replay(witnesses, _LONG_REPLAY) or methods.glance() if methods.is_paused else None)
         or methods.match(thorough=True)
         or methods.undefined_source()
