@@ -43,6 +43,8 @@ class Tuning:
     """How many iterations are run at once."""
     outer_width: int = 256
     """The most taken along an axis whose body holds loops, to leave room for those."""
+    hot: int = 100
+    """So many iterations of a loop, taken one at a time, pay for translating it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""A stepper that hands loops to `Lockstep` wherever that works."""
+"""A stepper that hands loops to `Lockstep` wherever that works, and else to their `Translation`."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ import math
 from collections import Counter
 
 from semantics.core.expressions import Var
-from semantics.core.program import Function
+from semantics.core.program import Function, Loop
 from semantics.interpreter.inputs import Inputs
 from semantics.interpreter.lockstep import Lockstep, Stretch, Tuning
 from semantics.interpreter.outcome import Limits
 from semantics.interpreter.speculation import Frame
 from semantics.interpreter.stepper import Nest, Stepper
+from semantics.interpreter.translation import Translation, translated
 from semantics.interpreter.varying import RetreatError
 
 _MOST_DEFEATS = 2
@@ -27,8 +28,24 @@ class Vectoriser(Stepper):
         self.leaps = 0
         """How many stretches of iterations were run in lockstep."""
         self._defeats: Counter[Var] = Counter()
+        self._stepped: Counter[Loop] = Counter()
+        self._translations: dict[Loop, Translation | None] = {}
 
     def leap(self, nest: Nest, level: int) -> int:
+        done = self._in_lockstep(nest, level)
+        # A translation keeps no record of its accesses, which a search for races would need.
+        if level + 1 < len(nest.ranges) or self.ledgers or not (rest := nest.ranges[level][done:]):
+            return done
+        loop = nest.loop
+        if loop not in self._translations:
+            self._stepped[loop] += len(rest)
+            if self._stepped[loop] < self.lockstep.tuning.hot:
+                return done
+            self._translations[loop] = translated(self, loop)
+        translation = self._translations[loop]
+        return done + (translation.run(self, rest) if translation else 0)
+
+    def _in_lockstep(self, nest: Nest, level: int) -> int:
         """Halves the stretch after each retreat, so that the stepper takes over close to a fault."""
         variable, count = nest.loop.axes[level].variable, len(nest.ranges[level])
         each = math.prod(map(len, nest.ranges[level + 1 :]))

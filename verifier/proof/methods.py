@@ -15,6 +15,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from semantics.core.estimate import least_steps
 from semantics.core.pair import Pair
 from semantics.core.program import Fault, Loop, While
 from semantics.core.traversal import walk
@@ -28,6 +29,8 @@ if TYPE_CHECKING:
 
 _RUNS_AGAINST_ROUNDING = 6
 _MARGIN = 0.02
+_SHORT_RUN = 1_000_000
+"""So many statements take about a second, even where no iterations can run at once."""
 _ADVICE = "narrow the inputs with --assume or --where, check each pass alone, or raise --timeout"
 
 
@@ -160,7 +163,11 @@ class Methods:
         """A search of its own, because what it abandons for haste says nothing of the pair."""
         search = self._new_search()
         found = _follow(search, self._leads, "polyhedral", self.share(0.25, 0.15))
-        return found or _tested(search.quick(self.share(0.25, 0.05)))
+        found = found or _tested(search.quick(self.share(0.25, 0.05)))
+        if not found and search.is_starved and least_steps(self.pair.before) < _SHORT_RUN:
+            witness = search.finish(self.share(0.25, 2.0))
+            return witness and Refutation(witness, "polyhedral")
+        return found
 
     def search(self) -> Refutation | None:
         search = self._search

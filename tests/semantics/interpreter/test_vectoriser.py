@@ -13,6 +13,7 @@ from semantics.interpreter.execution import complete, run
 from semantics.interpreter.inputs import materialise
 from semantics.interpreter.lockstep import Tuning
 from semantics.interpreter.outcome import Limits
+from semantics.interpreter.translation import Translation
 from semantics.interpreter.vectoriser import Vectoriser
 from tests.semantics.interpreter.programs import Program, RandomProgram, assert_same_run, seeded, tiled_matmul
 
@@ -29,6 +30,36 @@ def test_random_programs_run_as_they_do_one_element_at_a_time(tuning):
         assert_same_run(found, run(program.function, program.inputs, vectorise=False, trace=seed % 8 == 0))
         vectorised += found.completed and machine.leaps > 0
     assert vectorised > 50
+
+
+@pytest.mark.parametrize("fewest", [24, 1 << 30])
+def test_translated_loops_run_as_they_do_one_element_at_a_time(fewest, monkeypatch):
+    counts, original = [], Translation.run
+
+    def counted(self, machine, span):
+        counts.append((done := original(self, machine, span), len(span)))
+        return done
+
+    monkeypatch.setattr(Translation, "run", counted)
+    for seed in range(fewest, fewest + 400):
+        program = RandomProgram(seed)
+        found = complete(Vectoriser(program.function, program.inputs, Limits(), False, Tuning(fewest, hot=0)))
+        assert_same_run(found, run(program.function, program.inputs, vectorise=False))
+    assert sum(done == wanted for done, wanted in counts) > 100
+    assert any(done < wanted for done, wanted in counts)
+
+
+def test_the_stores_of_an_iteration_that_meets_poison_are_made_once():
+    program = Program()
+    array, spoiled = program.argument(F32, 301), program.allocate(F32, [300])
+    with program.nest([250]) as (index,):
+        program.store(program.constant(F32, 1), spoiled, [index])
+    with program.nest([300]) as (index,):
+        total = program.apply("addf", program.load(array, [index]), program.load(array, [index + 1]))
+        program.store(total, array, [index + 1])
+        program.load(spoiled, [index])
+    function = program.finish()
+    assert_same_run(run(function, seeded(function)), run(function, seeded(function), vectorise=False))
 
 
 def test_a_ragged_tiled_matmul_keeps_its_order_and_takes_few_steps():
