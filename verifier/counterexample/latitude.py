@@ -39,6 +39,7 @@ Rerun = Callable[[Function, Function], Runs]
 
 _MARGIN = 8
 """How many times larger than the effect of the perturbations a difference must be."""
+_MANY = 8
 _SMOOTH_SAMPLES, _ABRUPT_SAMPLES = 4, 14
 """A comparison of nearly equal values survives a perturbation by luck, so it has to survive many."""
 
@@ -83,6 +84,19 @@ def is_rounding(difference: Difference) -> bool:
     with np.errstate(all="ignore"):
         gaps = np.abs(mine - theirs)
     return bool(gaps.min() > 0 and gaps.max() <= _tolerance(difference.before.element) * np.abs(mine).max())
+
+
+def is_gross(difference: Difference) -> bool:
+    """Whether many finite elements are off by far more than rounding explains in well-conditioned code."""
+    if not isinstance(difference, Elements) or not isinstance(difference.before.element, Float | Complex):
+        return False
+    mine, theirs = (_wide(side.values[difference.mask]) for side in (difference.before, difference.after))
+    with np.errstate(all="ignore"):
+        gaps = np.abs(mine - theirs)
+        large = np.isfinite(gaps) & (
+            gaps > _tolerance(difference.before.element) ** 0.5 * np.abs(mine).mean()
+        )
+    return int(large.sum()) >= _MANY
 
 
 def _inexact_ops_differ(before: Run, after: Run) -> bool:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from semantics.core.pair import Pair
 from semantics.core.program import Effect, Function
 from semantics.interpreter.execution import run
-from semantics.interpreter.inputs import Cell, Inputs
+from semantics.interpreter.inputs import Cell, Generated, Inputs, Pattern
 from semantics.interpreter.outcome import Limits, Run
 from verifier.counterexample.difference import (
     Difference,
@@ -21,7 +21,7 @@ from verifier.counterexample.difference import (
     differences,
     output_keys,
 )
-from verifier.counterexample.latitude import Runs, certain, is_rounding
+from verifier.counterexample.latitude import Runs, certain, is_gross, is_rounding
 from verifier.counterexample.placements import Arrangement
 from verifier.counterexample.survey import Survey
 
@@ -64,6 +64,15 @@ class Witness:
     @property
     def inputs(self) -> Inputs:
         return self.trial.inputs
+
+    @property
+    def is_blatant(self) -> bool:
+        """Whether ordinary inputs show a large difference, so that hardly any assumption will excuse it."""
+        ordinary = all(
+            isinstance(data, Generated) and data.rule.pattern is Pattern.REALS and not data.cells
+            for data in self.inputs.values.values()
+        )
+        return ordinary and not self.trial.arrangement.overlaps and is_gross(self.difference)
 
 
 @dataclass(frozen=True, slots=True, eq=False)

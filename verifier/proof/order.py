@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _SHORT_MATCH = 2.0
 _BRIEF_UNROLLING = 1.5
-_HOLDS_IF_SECONDS = 10.0
+_HOLDS_IF_SECONDS, _HOPELESS_SECONDS = 10.0, 1.0
 _SHORT_REPLAY, _LONG_REPLAY = 0.1, 3.0
 
 
@@ -56,10 +56,11 @@ def decide(
             plain = describe(methods.pair, witness)
             outcome = Outcome(Verdict.REFUTED, method, methods.defined_on, plain, None, holds_if, affected)
             yield outcome
+            patience = _HOPELESS_SECONDS if witness.is_blatant else _HOLDS_IF_SECONDS
             witness = shrink(methods.pair, witness, methods.share(0.3, 1.0))
             outcome = replace(outcome, counterexample=explain(methods.pair, witness, methods.share(0.3, 1.5)))
             yield outcome
-            seconds = methods.share(1, _HOLDS_IF_SECONDS)
+            seconds = methods.share(1, patience)
             if not is_open and (holds_if := _holds_if(pair, assumed, [witness], seconds)):
                 yield replace(outcome, holds_if=holds_if)
 
