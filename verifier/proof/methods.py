@@ -138,7 +138,11 @@ class Methods:
 
     def undefined_source(self) -> Gap | None:
         """To be asked after a search, since shapes and faults may refute all the same."""
-        return self._undefined or (self._polyhedral.gap if self._polyhedral.source_is_undefined else None)
+        gap = self._undefined or (self._polyhedral.gap if self._polyhedral.source_is_undefined else None)
+        fault = self._search.before_fault if gap else None
+        if gap is None or fault is None or fault.kind is Fault.EXCLUDED:
+            return gap
+        return replace(gap, established=(f"a run of before stops in {fault.origin}: {fault.message}",))
 
     @property
     def is_paused(self) -> bool:

@@ -80,3 +80,16 @@ def test_a_match_that_covers_no_input_is_reported(name):
 def test_a_difference_that_no_input_shows_is_neither_proved_nor_refuted(name):
     *_, outcome = decide(EMPTY[name].pair(2), frozenset(), 5)
     assert outcome.verdict is Verdict.UNKNOWN
+
+
+def test_a_fault_on_every_input_comes_with_a_run():
+    (family,) = families("""
+func.func @past_the_end(%m: memref<?xf32>) {
+  %n = memref.dim %m, %c0 : memref<?xf32>
+  memref.store «%one|%two», %m[%n] : memref<?xf32>
+  return
+}""").values()
+    *_, outcome = decide(family.pair(), frozenset(), 20)
+    assert outcome.gap.reason == "undefined-source"
+    (run,) = outcome.gap.established
+    assert run == "a run of before stops in memref.store at line 5: %m[3] is outside its sizes 3"
