@@ -1,4 +1,4 @@
-"""A guess, made without running a function, at how many statements a run of it takes."""
+"""Guesses, made without running a function, at how long a run of it takes."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import math
 
 from semantics.core.expressions import Expr, Var, substitute
 from semantics.core.program import Axis, Block, Constant, Function, If, Let, Loop, While
+from semantics.core.traversal import blocks
 
 
 def least_steps(function: Function) -> int:
@@ -35,3 +36,13 @@ def least_steps(function: Function) -> int:
         return total
 
     return steps(function.body)
+
+
+def deepest_nest(block: Block) -> int:
+    """The most loop axes around any one statement."""
+    depths = (
+        deepest_nest(inner) + (len(each.axes) if isinstance(each, Loop) else isinstance(each, While))
+        for each in block.statements
+        for inner in blocks(each)
+    )
+    return max(depths, default=0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import heapq
 import itertools
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -9,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from random import Random
 
+from semantics.core.estimate import deepest_nest
 from semantics.core.pair import SIZE_LIMIT
 from semantics.core.program import Parameter, Passing
 from semantics.core.types import Int
@@ -25,7 +27,7 @@ _SMALL_SIZES = (3, 5, 4, 2, 7, 6)
 _LARGEST_TILE = 64
 _LARGEST_SIZE = 1 << 17
 _VOLUME = 20_000
-"""A bound on the product of the independent sizes, unless just one of them is large."""
+"""A bound on the product of the sizes of a nest, unless just one of them is large."""
 _RECKLESS_STEPS = 20_000
 _NEGATIVE_ZERO_PRODUCTS = (Fill.ZERO, Fill.MINUS_ZERO)
 _WORLD_RULES = (
@@ -66,14 +68,14 @@ class Planner:
         if not self._parameters and not self.survey.has_events:
             return
         yield Plan((Fill.SMALL,), self._ragged(), Arrangement(Layout.GAPS))
-        yield from itertools.islice(self._overlaps(), 3)
+        yield from itertools.islice(self.overlaps(), 3)
         yield from map(Plan, ((Fill.SPRINKLED,), (Fill.MINUS_ZERO,), _NEGATIVE_ZERO_PRODUCTS))
 
     def thorough(self) -> Iterator[Plan]:
         """Without end, unless there is nothing to vary."""
         if self._parameters or self.survey.has_events:
             yield from _interleaved(
-                self._values(), self._sizes(), self._one_odd_input(), self._overlaps(), self._mixtures()
+                self._values(), self._sizes(), self._one_odd_input(), self.overlaps(), self._mixtures()
             )
 
     def following(self, lead: Lead) -> Iterator[Plan]:
@@ -117,10 +119,13 @@ class Planner:
         for position, fill in itertools.product(range(count if count > 1 else 0), odd):
             yield Plan((*[Fill.SMALL] * position, fill, Fill.SMALL))
 
-    def _overlaps(self) -> Iterator[Plan]:
-        # An overlap often needs equal sizes, so that the rows of both arguments line up.
-        square = dict.fromkeys(self._leaders, 4)
-        return (Plan(knobs=square, arrangement=each) for each in placements.overlapping(self.pair))
+    def overlaps(self) -> Iterator[Plan]:
+        """With equal sizes, so that the rows of both arguments line up: small ones, and more than a tile."""
+        squares = [dict.fromkeys(self._leaders, 4)]
+        if self._leaders and self._tile >= 4:
+            squares.append(self._bounded(dict.fromkeys(self._leaders, self._tile + 2)))
+        for arrangement in placements.overlapping(self.pair):
+            yield from (Plan(knobs=square, arrangement=arrangement) for square in squares)
 
     def _sizes(self) -> Iterator[Plan]:
         leaders = self._leaders
@@ -162,7 +167,7 @@ class Planner:
             kinds = [*Fill, *[Fill.CORNERS, Fill.MINED, Fill.RANDOM] * 2]
             yield Plan(
                 tuple(random.choices(kinds, k=random.choice((1, len(self._parameters) or 1)))),
-                _bounded(knobs),
+                self._bounded(knobs),
                 random.choice(overlaps) if overlaps and random.random() < 0.3 else arrangement,
                 reckless=bool(self.survey.structural) and random.random() < 0.3,
             )
@@ -179,12 +184,28 @@ class Planner:
         )
         return list(sizes)[:12]
 
+    @cached_property
+    def _tile(self) -> int:
+        return max((size for size in self._landmarks if size <= _LARGEST_TILE), default=4)
+
     def _ragged(self) -> dict[Knob, int]:
         """Sizes that fill a tile and leave a remainder."""
         if not self._leaders:
             return {}
-        tile = max((size for size in self._landmarks if size <= _LARGEST_TILE), default=4)
-        return _bounded({knob: tile + 1 + 2 * (number % 3) for number, knob in enumerate(self._leaders)})
+        return self._bounded({knob: self._tile + 1 + 2 * (at % 3) for at, knob in enumerate(self._leaders)})
+
+    @cached_property
+    def _depth(self) -> int:
+        """The most sizes that are multiplied, by a loop nest or by an array."""
+        return max([deepest_nest(self.pair.before.body), *(len(each.shape) for each in self._parameters)])
+
+    def _bounded(self, knobs: dict[Knob, int]) -> dict[Knob, int]:
+        """Halves the later knobs until a nest of loops over the largest of them is cheap."""
+        for knob in itertools.cycle(reversed(list(knobs))):
+            if math.prod(max(size, 1) for size in heapq.nlargest(self._depth, knobs.values())) <= _VOLUME:
+                break
+            knobs[knob] = (knobs[knob] + 1) // 2
+        return knobs
 
     def wish(self, plan: Plan) -> dict[Knob, int]:
         """A value for every knob."""
@@ -258,15 +279,6 @@ def _wrapped(value: int, parameter: Parameter) -> int:
 
 def _within(cell: Cell, shape: tuple[int, ...]) -> bool:
     return len(cell) == len(shape) and all(0 <= index < size for index, size in zip(cell, shape, strict=True))
-
-
-def _bounded(knobs: dict[Knob, int]) -> dict[Knob, int]:
-    """Halves the later knobs until a nest of loops over all of them is cheap."""
-    for knob in itertools.cycle(reversed(list(knobs))):
-        if math.prod(max(size, 1) for size in knobs.values()) <= _VOLUME:
-            break
-        knobs[knob] = (knobs[knob] + 1) // 2
-    return knobs
 
 
 def _interleaved(*sources: Iterable[Plan]) -> Iterator[Plan]:

@@ -68,6 +68,10 @@ class Search:
         """Tries a handful of the most telling inputs."""
         return self._try(self._quick, seconds)
 
+    def among_overlaps(self, seconds: float) -> Witness | None:
+        """For a pair that is right wherever its arguments lie apart."""
+        return self._try(self._planner.overlaps(), seconds)
+
     def thorough(self, seconds: float) -> Witness | None:
         """Tries some hundreds of inputs, going on where earlier calls stopped."""
         again = [plan for plan, had in self._interrupted if 2 * had < seconds]
@@ -117,7 +121,8 @@ class Search:
             if partial and (partial.witness or partial.before.fault or partial.promising):
                 return self._record(trial, partial)
         # A whole run leaves time for single elements, and for other sizes.
-        hasty = self._compared > 0 if self._planner.ties.groups else partial is None and not self._compared
+        elements_next = partial is None and not self._compared and not trial.inputs.placements
+        hasty = self._compared > 0 if self._planner.ties.groups else elements_next
         outcome = attempt(self._survey, trial, _share(deadline, 0.7 if hasty else 1))
         self.promising |= outcome.promising
         if outcome.gave_up and partial is None and not plan.reckless:

@@ -166,6 +166,8 @@ class Methods:
     def glance(self) -> Refutation | None:
         """A search of its own, because what it abandons for haste says nothing of the pair."""
         search = self._new_search()
+        if self._polyhedral.holds_apart:
+            return _tested(search.among_overlaps(self.share(0.25, 2.0)))
         found = _follow(search, self._leads, "polyhedral", self.share(0.25, 0.15))
         found = found or _tested(search.quick(self.share(0.25, 0.05)))
         if not found and search.is_starved and least_steps(self.pair.before) < _SHORT_RUN:
@@ -175,6 +177,8 @@ class Methods:
 
     def search(self) -> Refutation | None:
         search = self._search
+        if self._polyhedral.holds_apart and (witness := search.among_overlaps(self.share(0.25, 4.0))):
+            return Refutation(witness)
         if found := _follow(search, self._leads, "polyhedral", self.share(0.25, 4.0)):
             return found
         if self._runs_are_slow:

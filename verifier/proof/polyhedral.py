@@ -59,6 +59,11 @@ class PolyhedralMethod:
         return self._stopped_by is not None and self._stopped_by.reason == "undefined-source"
 
     @property
+    def holds_apart(self) -> bool:
+        """Whether the pair was proved for arguments that do not overlap."""
+        return isinstance(self._apart.result, Certificate)
+
+    @property
     def ran_out_of_time(self) -> bool:
         return self._stopped_by is not None and self._stopped_by.reason == "timeout"
 

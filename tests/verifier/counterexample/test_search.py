@@ -244,3 +244,27 @@ def test_a_picture_is_bounded_and_keeps_the_difference(shape):
     assert len(marks) <= 1 << 15
     assert marks == "." * (len(marks) - 1) + "X"
     assert picture.planes[-1].index == tuple(size - 1 for size in shape[:-2])
+
+
+def test_overlaps_are_tried_at_sizes_beyond_a_tile_however_many_arguments_there_are(bodies):
+    def nest(loops):
+        return f"""
+        %c0 = arith.constant 0 : index
+        %n = memref.dim %a, %c0 : memref<?x?xf32>
+        {loops}
+          %x = affine.load %a[%j, %i] : memref<?x?xf32>
+          %y = affine.load %b[%i, %j] : memref<?x?xf32>
+          %z = arith.addf %x, %y : f32
+          affine.store %z, %c[%i, %j] : memref<?x?xf32>
+        {"}" * loops.count("{")}
+        return"""
+
+    tile = "affine_map<(t) -> (t)>(%t) to min affine_map<(t)[n] -> (t + 16, n)>(%t)[%n]"
+    pair = bodies(
+        "(%a: memref<?x?xf32>, %b: memref<?x?xf32>, %c: memref<?x?xf32>)",
+        nest("affine.for %i = 0 to %n { affine.for %j = 0 to %n {"),
+        nest(f"affine.for %t = 0 to %n step 16 {{ affine.for %i = 0 to %n {{ affine.for %j = {tile} {{"),
+    )
+    witness = Search(pair).among_overlaps(AMPLE)
+    assert witness.trial.arrangement.overlaps
+    assert witness.inputs.values["arg0"].shape[0] > 16
