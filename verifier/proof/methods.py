@@ -171,8 +171,7 @@ class Methods:
         found = _follow(search, self._leads, "polyhedral", self.share(0.25, 0.15))
         found = found or _tested(search.quick(self.share(0.25, 0.05)))
         if not found and search.is_starved and least_steps(self.pair.before) < _SHORT_RUN:
-            witness = search.finish(self.share(0.25, 2.0))
-            return witness and Refutation(witness, "polyhedral")
+            return _finish(search, self.share(0.25, 2.0))
         return found
 
     def search(self) -> Refutation | None:
@@ -193,10 +192,9 @@ class Methods:
             self._out_of_time = search.is_starved and self.share(1) < left / 2
             if found or search.is_starved:
                 return found or self._bounded_search()
-        if witness := search.finish(self.share(0.5)):
-            return Refutation(witness, "polyhedral")
         return (
-            _follow(search, leads, "polyhedral", self.share(0.4))
+            _finish(search, self.share(0.5))
+            or _follow(search, leads, "polyhedral", self.share(0.4))
             or _tested(search.thorough(self.share(0.3, 3.0)))
             or self._bounded_search()
             or _tested(search.thorough(self.share(0.6, 8.0)))
@@ -250,6 +248,11 @@ class Methods:
 
 def _tested(witness: Witness | None) -> Refutation | None:
     return Refutation(witness) if witness else None
+
+
+def _finish(search: Search, seconds: float) -> Refutation | None:
+    witness = search.finish(seconds)
+    return Refutation(witness, "polyhedral") if witness else None
 
 
 def _follow(search: Search, leads: Sequence[Lead], method: str, seconds: float) -> Refutation | None:
