@@ -9,13 +9,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from semantics.core.expressions import Expr, Var, all_of, any_of, equal, negation
+from semantics.core.expressions import Expr, Var, all_of, any_of, negation
 from semantics.core.program import Property, Storage
 from semantics.core.types import BOOL
 from semantics.dialects import Lowering, Operation, Reader, op
 from semantics.dialects.arrays import cells
 from semantics.dialects.arrays.checks import check_alike, check_type
-from semantics.dialects.arrays.provenance import surely_apart
+from semantics.dialects.arrays.provenance import pointer_owner, surely_apart
 from semantics.dialects.arrays.shapes import CAST_SYNTAX, as_result, with_rank
 from semantics.dialects.memref.layouts import duplicate
 from semantics.syntax.types import I1, MemRefType, TensorType, Type
@@ -153,9 +153,11 @@ def dealloc(cx: Lowering, op: Operation) -> list[Expr]:
     address = cache(lambda array: cx.inspect(array, Property.ADDRESS))
 
     def alias(array: Var, other: Var) -> Expr:
-        if array is other or surely_apart(cx, array, other):
-            return int(array is other)
-        return equal(address(array), address(other))
+        if pointer_owner(cx, array) is pointer_owner(cx, other):
+            return 1
+        if surely_apart(cx, array, other):
+            return 0
+        return cx.apply("eq", address(array), address(other))
 
     for at, array in enumerate(arrays):
         with cx.when(all_of(owned[at], *[negation(alias(array, other)) for other in (*kept, *arrays[:at])])):

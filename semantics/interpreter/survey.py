@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeGuard
 
-from semantics.core.expressions import Expr, Term, Var, variables
+from semantics.core.expressions import Expr, Var, variables
 from semantics.core.program import (
     Apply,
     Block,
@@ -183,8 +183,8 @@ def _address_holders(statements: Sequence[Statement]) -> set[Var]:
 def _keeps_address_opaque(statement: Statement, used: Sequence[Var], holders: set[Var]) -> bool:
     numbers: Sequence[Expr]
     match statement:
-        case Let(value=expression) | If(condition=expression):
-            return _only_compares(expression, holders)
+        case Let(value=Var()):
+            return True
         case Apply(primitive="select" | "eq" | "ne") | While() | Inspect() | Free():
             return True
         case View() | Collapse() | Reinterpret(byte_shift=None):
@@ -196,12 +196,3 @@ def _keeps_address_opaque(statement: Statement, used: Sequence[Var], holders: se
         case _:
             return False
     return all(holders.isdisjoint(variables(each)) for each in numbers)
-
-
-def _only_compares(expression: Expr, addresses: set[Var]) -> bool:
-    if not isinstance(expression, Term):
-        return True
-    sides = expression.left, expression.right
-    if expression.operator != "==" and any(side in addresses for side in sides):
-        return False
-    return all(_only_compares(side, addresses) for side in sides)

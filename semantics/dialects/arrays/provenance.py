@@ -27,3 +27,11 @@ def surely_apart(cx: Lowering, array: Var, other: Var) -> bool:
     """Whether the two are known to lie in different allocations."""
     one, another = _allocation_of(cx, array), _allocation_of(cx, other)
     return one is not None and another is not None and one is not another
+
+
+def pointer_owner(cx: Lowering, array: Var) -> Var:
+    """The array whose aligned pointer this one has through views."""
+    made = cx.definition(array)
+    while isinstance(made, View | Collapse) or (isinstance(made, Reinterpret) and made.byte_shift is None):
+        made = cx.definition(array := made.source)
+    return array

@@ -327,4 +327,31 @@ func.func @shift_by_a_copy(%m: memref<8xf32>) {
   }|=|memref.copy %from, %to : memref<4xf32, strided<[1], offset: 1>> to memref<4xf32, strided<[1]>>»
   return
 }
+
+func.func @dealloc_retains_a_view(%given: memref<4xf32>) -> f32 {
+  %a = memref.alloc() : memref<4xf32>
+  %b = memref.alloc() : memref<4xf32>
+  linalg.fill ins(%one : f32) outs(%a : memref<4xf32>)
+  %view = memref.subview «%a|=|%b»[1] [2] [1] : memref<4xf32> to memref<2xf32, strided<[1], offset: 1>>
+  «|%kept = bufferization.dealloc (%given, %a, %b : memref<4xf32>, memref<4xf32>, memref<4xf32>)
+    if (%false, %true, %true) retain (%view : memref<2xf32, strided<[1], offset: 1>>)»
+  %x = memref.load %a[%c0] : memref<4xf32>
+  return %x : f32
+}
+
+func.func @ownership_goes_round_a_loop(%given: memref<4xf32>, %n: index) -> f32 {
+  %last, %owned = scf.for %i = %c0 to %n step %c1 iter_args(%m = %given, %mine = «%false|=|%true»)
+      -> (memref<4xf32>, i1) {
+    %new = memref.alloc() : memref<4xf32>
+    linalg.add ins(%m, %m : memref<4xf32>, memref<4xf32>) outs(%new : memref<4xf32>)
+    %base = memref.reinterpret_cast %new to offset: [0], sizes: [], strides: [] : memref<4xf32> to memref<f32>
+    %now = «arith.constant true
+           |bufferization.dealloc (%m, %base : memref<4xf32>, memref<f32>) if (%mine, %true)
+            retain (%new : memref<4xf32>)»
+    scf.yield %new, %now : memref<4xf32>, i1
+  }
+  %x = memref.load %last[%c0] : memref<4xf32>
+  «|bufferization.dealloc (%last : memref<4xf32>) if (%owned)»
+  return %x : f32
+}
 """
