@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import islpy as isl
 
-from semantics.core.program import UnsupportedError
+from semantics.core.program import Fault, Require, UnsupportedError
 from verifier.polyhedral.domains import StaleModelError
 from verifier.proof.obligations import UndefinedSourceError
 from verifier.verdict import Gap
@@ -33,9 +33,14 @@ def modelling(seconds: float, side: str | None = None) -> Iterator[None]:
     try:
         yield
     except UndefinedSourceError as error:
-        origin = error.hazard.site.statement.origin
+        statement = error.hazard.site.statement
+        origin = statement.origin
         inputs = "unless a dynamic size is 0" if error.only_empty else "on every input"
         message = f"{side or 'the function'} is undefined {inputs}: {error.hazard.fault} in {origin}"
+        if isinstance(statement, Require) and statement.fault is Fault.EXCLUDED:
+            message = (
+                f"every input{' without a size of 0' * error.only_empty} is excluded: {statement.message}"
+            )
         raise NoAnswerError(Gap("undefined-source", message, side, origin.op, origin.line)) from None
     except UnsupportedError as error:
         op, line = (error.origin.op, error.origin.line) if error.origin else (None, None)

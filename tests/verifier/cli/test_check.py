@@ -73,6 +73,18 @@ def test_where_narrows_the_inputs(prove):
     assert (ran.status, "every input is excluded" in ran.out) == (3, True)
 
 
+@pytest.mark.parametrize(
+    ("condition", "excluded"),
+    [("dim(arg0, 0) < 0", "every input"), ("dim(arg0, 0) == 0", "every input without a size of 0")],
+)
+def test_a_condition_that_leaves_no_size_is_named(prove, condition, excluded):
+    before = "func.func @f(%t: tensor<?xi32>) -> tensor<?xi32> {\n return %t : tensor<?xi32>\n}"
+    after = before.replace("return %t", "%r = arith.andi %t, %t : tensor<?xi32>\n return %r")
+    ran = prove(*CHECK, "--where", condition, a=before, b=after)
+    assert ran.status == 3
+    assert f"{excluded} is excluded: the input does not satisfy {condition}" in ran.out
+
+
 def test_declaring_an_unknown_op(prove):
     def program(second):
         call = '"my.op"(%x) : (i32) -> i32'
